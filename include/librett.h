@@ -1,0 +1,1 @@
+#include "librett/librett.h"
