@@ -1,0 +1,1 @@
+target_sources(librett PRIVATE planner.c)
