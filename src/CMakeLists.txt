@@ -1,0 +1,31 @@
+# Defined here because LibreTT's users link <build>/src/librett.a by name. The planners and kernels
+# add their own sources.
+add_library(librett
+  ../planner/shape.c
+  backend_host.c
+)
+add_library(librett::librett ALIAS librett)
+
+set_target_properties(librett PROPERTIES
+  OUTPUT_NAME rett
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  C_VISIBILITY_PRESET hidden
+  CUDA_VISIBILITY_PRESET hidden)
+
+target_include_directories(librett
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${PROJECT_SOURCE_DIR})
+
+# OpenMP goes by its libraries, not its target, so that callers need no OpenMP package for C.
+separate_arguments(openmp_flags NATIVE_COMMAND "${OpenMP_C_FLAGS}")
+target_compile_options(librett PRIVATE "$<$<COMPILE_LANGUAGE:C>:${openmp_flags}>")
+target_include_directories(librett SYSTEM PRIVATE ${OpenMP_C_INCLUDE_DIRS})
+target_link_libraries(librett PRIVATE ${OpenMP_C_LIBRARIES} Threads::Threads m)
+
+if(LIBRETT_GPU)
+  target_compile_definitions(librett PUBLIC ${LIBRETT_GPU_DEFINITIONS})
+  target_include_directories(librett SYSTEM PUBLIC ${LIBRETT_GPU_INCLUDES})
+  target_link_libraries(librett PUBLIC ${LIBRETT_GPU_LIBRARIES})
+endif()

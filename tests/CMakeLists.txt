@@ -1,0 +1,6 @@
+add_subdirectory(support)
+foreach(folder emulator planner api robustness host conformance fuzz tools bindings mpi)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
