@@ -5,6 +5,7 @@ add_library(librett
   backend_host.c
 )
 add_library(librett::librett ALIAS librett)
+add_subdirectory(core)
 
 set_target_properties(librett PROPERTIES
   OUTPUT_NAME rett

@@ -1,0 +1,23 @@
+target_sources(librett PRIVATE
+  ../../planner/overlap.c
+  batch.c
+  cache.c
+  classic.c
+  create.c
+  default_backend.c
+  described.c
+  error.c
+  handle_table.c
+  handles.c
+  heap.c
+  inspect.c
+  job.c
+  lane.c
+  measure.c
+  plan.c
+  problem.c
+  record.c
+  tuning_file.c
+  tuning_text.c
+  winners.c
+)

@@ -1,0 +1,19 @@
+#ifndef RETT_SRC_CORE_CHECK_H
+#define RETT_SRC_CORE_CHECK_H
+
+#include "src/error.h"
+
+/* Passes a failure up to the caller. */
+#define RETT_TRY(call)                                                                             \
+  do {                                                                                             \
+    const librettResult rett_status = (call);                                                      \
+    if (rett_status != LIBRETT_SUCCESS)                                                            \
+      return rett_status;                                                                          \
+  } while (0)
+
+/* These yield a constant, so that compilers and analysers can see that the path has failed. */
+#define RETT_FAIL(status, ...) (rett_fail(status, __VA_ARGS__), status)
+#define RETT_REFUSE(...) RETT_FAIL(LIBRETT_INVALID_PARAMETER, __VA_ARGS__)
+#define RETT_NO_MEMORY(what) RETT_FAIL(LIBRETT_OUT_OF_MEMORY, "out of host memory for %s", what)
+
+#endif
