@@ -1,7 +1,7 @@
 /* The CUDA and HIP backend. With one visible device, a transpose asks nothing of the runtime but
  * its pointer checks and its launch. */
 #include "src/backend_gpu.h"
-#include "src/error.h"
+#include "src/core/error.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #define RETT_SRC_BACKEND_GPU_H
 
 #include "planner/gpu/planner.h"
-#include "src/backend.h"
+#include "src/core/backend.h"
 #include "src/rett_gpu_runtime.h"
 
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* Finds and describes GPUs. What is learnt of one is kept, and read without a lock. */
 #include "src/backend_gpu.h"
-#include "src/error.h"
+#include "src/core/error.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 /* The OpenMP backend. */
 #include "kernels/host/kernels.h"
 #include "planner/host/planner.h"
-#include "src/backend.h"
+#include "src/core/backend.h"
 
 #include <omp.h>
 

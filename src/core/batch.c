@@ -1,6 +1,6 @@
 /* Transposes that need no handle: one alone, or many together. */
-#include "src/core/backends.h"
-#include "src/core/check.h"
+#include "src/core/choose_backend.h"
+#include "src/core/error.h"
 #include "src/core/job.h"
 #include "src/core/lane.h"
 

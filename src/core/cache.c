@@ -3,7 +3,7 @@
  * record. */
 #include "src/core/cache.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 #include "src/core/heap.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* LibreTT's calls. librettExecute is in plan.c and librettDestroy in handles.c. */
-#include "src/core/backends.h"
-#include "src/core/check.h"
+#include "src/core/choose_backend.h"
+#include "src/core/error.h"
 #include "src/core/lane.h"
 #include "src/core/plan.h"
 

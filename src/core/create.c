@@ -1,6 +1,6 @@
 /* Planning on the backend that a problem names. The classic calls need nothing from this object. */
-#include "src/core/backends.h"
-#include "src/core/check.h"
+#include "src/core/choose_backend.h"
+#include "src/core/error.h"
 #include "src/core/plan.h"
 
 librettResult rett_choose_backend(librettBackend wanted, const rett_backend **backend) {

@@ -1,5 +1,5 @@
 /* In a GPU build this object does not refer to the host backend. */
-#include "src/core/backends.h"
+#include "src/core/choose_backend.h"
 
 #include <stdatomic.h>
 

@@ -1,8 +1,8 @@
 /* A backend for GPUs that are known only by their data sheets. It plans, and refuses to run. */
 #include "librett/inspect.h"
 #include "planner/gpu/planner.h"
-#include "src/backend.h"
-#include "src/core/check.h"
+#include "src/core/backend.h"
+#include "src/core/error.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "src/error.h"
+#include "src/core/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

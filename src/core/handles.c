@@ -3,7 +3,7 @@
  * their values are passed over. */
 #include "src/core/handles.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 
 static pthread_mutex_t dealing = PTHREAD_MUTEX_INITIALIZER; /* taken before any lane's lock */
 static uint16_t next_block = 0xA5C3;        /* far from what uninitialised memory tends to hold */

@@ -1,7 +1,7 @@
 #include "librett/inspect.h"
 
-#include "src/core/backends.h"
-#include "src/core/check.h"
+#include "src/core/choose_backend.h"
+#include "src/core/error.h"
 #include "src/core/handles.h"
 #include "src/core/heap.h"
 #include "src/core/job.h"

@@ -1,6 +1,6 @@
 #include "src/core/job.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef RETT_SRC_CORE_KEY_H
 #define RETT_SRC_CORE_KEY_H
 
-#include "src/backend.h"
+#include "src/core/backend.h"
 
 #include <string.h>
 

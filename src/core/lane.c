@@ -1,6 +1,6 @@
 #include "src/core/lane.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 
 /* More than a lane can ever have on loan, and few enough for every lane to hold at once. */
 #define STOCK (UINT64_C(1) << 56)

@@ -1,7 +1,7 @@
 /* A race between the model's best few candidates. They take turns over several rounds, so that a
  * drifting clock treats all alike, and each counts its fastest sample, since noise only adds time.
  */
-#include "src/core/check.h"
+#include "src/core/error.h"
 #include "src/core/handles.h"
 #include "src/core/job.h"
 #include "src/core/plan.h"

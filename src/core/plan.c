@@ -1,7 +1,7 @@
 /* Making, running and describing a plan. */
 #include "src/core/plan.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 #include "src/core/handles.h"
 #include "src/core/job.h"
 

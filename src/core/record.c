@@ -1,6 +1,6 @@
 #include "src/core/record.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 #include "src/core/heap.h"
 #include "src/core/winners.h"
 

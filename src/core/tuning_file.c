@@ -1,5 +1,5 @@
 /* Reading and replacing the file that holds measured choices. */
-#include "src/core/check.h"
+#include "src/core/error.h"
 #include "src/core/tuning_text.h"
 
 #include <errno.h>

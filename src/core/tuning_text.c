@@ -1,6 +1,6 @@
 #include "src/core/tuning_text.h"
 
-#include "src/core/check.h"
+#include "src/core/error.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "src/core/winners.h"
 
 #include "src/core/cache.h"
-#include "src/core/check.h"
+#include "src/core/error.h"
 
 #include <pthread.h>
 #include <stdlib.h>

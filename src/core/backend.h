@@ -1,7 +1,7 @@
 /* The backend table: all that the library asks of a place to run. An entry that fails sets the
  * error text and returns its status. */
-#ifndef RETT_SRC_BACKEND_H
-#define RETT_SRC_BACKEND_H
+#ifndef RETT_SRC_CORE_BACKEND_H
+#define RETT_SRC_CORE_BACKEND_H
 
 #include "librett/librett.h"
 #include "planner/planner.h"

@@ -1,8 +1,8 @@
 /* Which backend serves a problem. */
-#ifndef RETT_SRC_CORE_BACKENDS_H
-#define RETT_SRC_CORE_BACKENDS_H
+#ifndef RETT_SRC_CORE_CHOOSE_BACKEND_H
+#define RETT_SRC_CORE_CHOOSE_BACKEND_H
 
-#include "src/backend.h"
+#include "src/core/backend.h"
 
 /* The GPU backend if there is one, otherwise the host's. */
 const rett_backend *rett_default_backend(void);

@@ -1,7 +1,11 @@
-#ifndef RETT_SRC_CORE_CHECK_H
-#define RETT_SRC_CORE_CHECK_H
+#ifndef RETT_SRC_CORE_ERROR_H
+#define RETT_SRC_CORE_ERROR_H
 
-#include "src/error.h"
+#include "librett/librett.h"
+
+/* Sets the calling thread's error text and returns `status`. */
+__attribute__((cold, format(printf, 2, 3))) librettResult rett_fail(librettResult status,
+                                                                    const char *format, ...);
 
 /* Passes a failure up to the caller. */
 #define RETT_TRY(call)                                                                             \
