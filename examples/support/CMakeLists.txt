@@ -1,0 +1,7 @@
+add_library(rett_program_support STATIC cli.c machine.c machine_host.c tensor.c workspace.c)
+target_include_directories(rett_program_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(rett_program_support PUBLIC librett::librett OpenMP::OpenMP_C m)
+if(LIBRETT_GPU)
+  target_sources(rett_program_support PRIVATE machine_gpu.c)
+  librett_add_gpu_sources(rett_program_support gpu_kernels.cu)
+endif()
