@@ -1,3 +1,7 @@
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/planner/gpu/CMakeLists.txt
+    OR (LIBRETT_GPU AND NOT EXISTS ${PROJECT_SOURCE_DIR}/src/gpu_runtime.h))
+  return() # nothing links yet
+endif()
 add_library(rett_suites STATIC
   suites/case_file.c suites/cases.c suites/draw.c suites/generate.c suites/kinds.c)
 target_link_libraries(rett_suites PUBLIC rett_program_support)
