@@ -1,5 +1,7 @@
 #include "tests/support/case.h"
 
+#include "tests/support/oracle.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +41,12 @@ const librettScalar *case_alpha(const test_case *c) {
 
 const librettScalar *case_beta(const test_case *c) {
   return c->has_beta ? &c->beta : NULL;
+}
+
+int64_t case_bytes(const test_case *c) {
+  const librettProblem problem = case_problem(c);
+  const oracle_layout layout = oracle_layout_of(&problem);
+  return layout.elements * layout.element_bytes;
 }
 
 static void print_list(FILE *line, const char *name, const int64_t *values, int count) {

@@ -30,6 +30,9 @@ librettProblem case_problem(const test_case *c);
 const librettScalar *case_alpha(const test_case *c);
 const librettScalar *case_beta(const test_case *c);
 
+/* The bytes that it moves. */
+int64_t case_bytes(const test_case *c);
+
 /* One line that tells all of the case, valid until the thread's next call. */
 const char *case_text(const test_case *c);
 
