@@ -27,9 +27,8 @@ target_link_libraries(librett PRIVATE ${OpenMP_C_LIBRARIES} Threads::Threads m)
 
 if(LIBRETT_GPU)
   target_sources(librett PRIVATE backend_gpu.c backend_gpu_device.c backend_gpu_targets.c)
-  list(JOIN LIBRETT_GPU_ARCHITECTURES " " architectures)
   set_source_files_properties(backend_gpu_device.c PROPERTIES
-    COMPILE_DEFINITIONS "RETT_GPU_ARCHITECTURES=\"${architectures}\"")
+    COMPILE_DEFINITIONS ${LIBRETT_GPU_ARCHITECTURES_MACRO})
   target_compile_definitions(librett PUBLIC ${LIBRETT_GPU_DEFINITIONS})
   target_include_directories(librett SYSTEM PUBLIC ${LIBRETT_GPU_INCLUDES})
   target_link_libraries(librett PUBLIC ${LIBRETT_GPU_LIBRARIES})

@@ -85,7 +85,7 @@
 #define gpuGraphDestroy RETT_GPU(GraphDestroy)
 #define gpuGraphDestroyNode RETT_GPU(GraphDestroyNode)
 #define gpuGraphExecDestroy RETT_GPU(GraphExecDestroy)
-#define gpuGraphGetNodes RETT_GPU(GraphGetNodes)
+#define gpuGraphGetRootNodes RETT_GPU(GraphGetRootNodes)
 #define gpuGraphInstantiateWithFlags RETT_GPU(GraphInstantiateWithFlags)
 #define gpuGraphLaunch RETT_GPU(GraphLaunch)
 #define gpuLaunchKernel RETT_GPU(LaunchKernel)

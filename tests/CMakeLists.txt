@@ -1,5 +1,5 @@
 add_subdirectory(support)
-foreach(folder emulator planner api robustness host conformance fuzz tools bindings mpi)
+foreach(folder emulator planner api robustness host conformance device runtime fuzz tools bindings mpi)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

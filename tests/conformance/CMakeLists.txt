@@ -1,5 +1,5 @@
 librett_add_test_program(conformance
-  SOURCES batch.c batches.c calls.c conformance.c large.c random.c scaling.c shapes.c target.c
+  SOURCES batches.c calls.c conformance.c large.c random.c scaling.c shapes.c target.c
     views.c
   LIBRARIES rett_emulator)
 librett_add_gpu_sources(test_conformance sweep.cu)

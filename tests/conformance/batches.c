@@ -1,6 +1,6 @@
 /* Many transposes in one call. */
-#include "tests/conformance/batch.h"
 #include "tests/conformance/conformance.h"
+#include "tests/support/batch.h"
 
 static void verify_batch(const test_target *target, int count, int64_t most_bytes, int features) {
   uint64_t state = random_state(count);

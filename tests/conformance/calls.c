@@ -1,7 +1,7 @@
 /* The classic calls, in the habits of LibreTT's users. */
 #include "tests/conformance/conformance.h"
 
-#include "src/backend.h"
+#include "src/core/backend.h"
 #include "tests/support/random.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "tests/conformance/conformance.h"
 
 #include "librett/inspect.h"
-#include "src/backend.h"
+#include "src/core/backend.h"
 #include "tests/emulator/emulator.h"
 #include "tests/support/candidates.h"
 #include "tests/support/random.h"

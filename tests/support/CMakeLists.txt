@@ -16,5 +16,5 @@ target_include_directories(rett_internals INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_library(rett_test_support STATIC
-  candidates.c case.c case_random.c main.c memory.c operands.c oracle.c suite.c)
+  batch.c candidates.c case.c case_random.c main.c memory.c operands.c oracle.c suite.c)
 target_link_libraries(rett_test_support PUBLIC rett_internals rett_check OpenMP::OpenMP_C)

@@ -1,4 +1,4 @@
-#include "tests/conformance/batch.h"
+#include "tests/support/batch.h"
 
 #include "tests/support/suite.h"
 

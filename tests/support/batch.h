@@ -1,6 +1,6 @@
-/* A batch of cases with their operands, for the suite and for the device tests. */
-#ifndef RETT_TESTS_CONFORMANCE_BATCH_H
-#define RETT_TESTS_CONFORMANCE_BATCH_H
+/* A batch of cases with their operands. */
+#ifndef RETT_TESTS_SUPPORT_BATCH_H
+#define RETT_TESTS_SUPPORT_BATCH_H
 
 #include "tests/support/operands.h"
 
