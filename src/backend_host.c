@@ -1,59 +1,125 @@
 /* The OpenMP backend. */
-#include "kernels/host/kernels.h"
+#include "kernels/host/run.h"
 #include "planner/host/planner.h"
 #include "src/core/backend.h"
+#include "src/core/error.h"
 
 #include <omp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-enum { BLOCK = 4096 };
+enum { BYTES_PER_THREAD = 128 << 10 }; /* less does not pay for waking one */
 
-static const rett_device host = {.backend = &rett_host_backend, .name = "host"};
+#if defined(__x86_64__)
+static const char *const isa_names[RETT_ISA_COUNT] = {"sse2", "avx2", "avx512"};
+#elif defined(__aarch64__)
+static const char *const isa_names[RETT_ISA_COUNT] = {"neon"};
+#else
+static const char *const isa_names[RETT_ISA_COUNT] = {"generic"};
+#endif
+
+static rett_cpu cpu;
+static rett_device host = {.backend = &rett_host_backend, .hardware = &cpu};
+static char refusal[256]; /* why there is no host device */
+
+static void force_isa(const char *name) {
+  char offered[64] = "";
+  for (rett_isa isa = RETT_BASELINE; isa <= cpu.isa; isa++) {
+    if (strcasecmp(name, isa_names[isa]) == 0) {
+      cpu.isa = isa;
+      return;
+    }
+    const size_t used = strlen(offered);
+    (void)snprintf(offered + used, sizeof offered - used, " %s", isa_names[isa]);
+  }
+  (void)snprintf(refusal, sizeof refusal,
+                 "LIBRETT_HOST_ISA is \"%.64s\", but this processor runs only:%s", name, offered);
+}
+
+static void describe_host(void) {
+  cpu.isa = rett_widest_isa();
+  const char *forced = getenv("LIBRETT_HOST_ISA");
+  if (forced && *forced)
+    force_isa(forced);
+  cpu.permutes_bytes = cpu.isa > RETT_BASELINE || strcmp(isa_names[cpu.isa], "neon") == 0;
+  const long second_level = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  cpu.private_cache = second_level > 0 ? second_level : 1 << 20;
+  cpu.shared_cache = 32 << 20;
+  (void)snprintf(host.name, sizeof host.name, "host (%s)", isa_names[cpu.isa]);
+}
 
 static librettResult device_of(librett_gpuStream_t stream, const rett_device **device) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
   (void)stream;
+  pthread_once(&once, describe_host);
+  if (*refusal)
+    return RETT_FAIL(LIBRETT_INVALID_DEVICE, "%s", refusal);
   *device = &host;
   return LIBRETT_SUCCESS;
 }
 
-static void run_block(const rett_job *job, int64_t first, int64_t count) {
-  const rett_shape *shape = job->plan;
-  int64_t index[RETT_MAX_RANK];
-  int64_t in = 0;
-  int64_t out = 0;
-  for (int i = 0; i < shape->rank; i++) {
-    index[i] = first % shape->axes[i].extent;
-    first /= shape->axes[i].extent;
-    in += index[i] * shape->axes[i].in;
-    out += index[i] * shape->axes[i].out;
-  }
-  for (; count > 0; count--) {
-    rett_host_store(job->operands.out + out, job->operands.in + in, shape->element_bytes,
-                    &job->operands.scaling);
-    for (int i = 0; i < shape->rank; i++) {
-      const int64_t step = index[i] + 1 < shape->axes[i].extent ? 1 : -index[i];
-      index[i] += step;
-      in += step * shape->axes[i].in;
-      out += step * shape->axes[i].out;
-      if (step == 1)
-        break;
-    }
-  }
+static int count_threads(double bytes) {
+  if (bytes < 2 * BYTES_PER_THREAD || omp_get_active_level() >= omp_get_max_active_levels())
+    return 1;
+  const int most = omp_get_max_threads();
+  return bytes / BYTES_PER_THREAD < most ? (int)(bytes / BYTES_PER_THREAD) : most;
 }
 
-static void run(const rett_job *job) {
-  const rett_shape *shape = job->plan;
-  const int64_t elements = rett_shape_volume(shape) / shape->element_bytes;
-#pragma omp parallel for if (elements > 1 << 18)
-  for (int64_t first = 0; first < elements; first += BLOCK)
-    run_block(job, first, elements - first < BLOCK ? elements - first : BLOCK);
+/* The block of a job that lies `bytes` into it. */
+static int64_t block_at(const rett_host_plan *plan, double bytes) {
+  if (bytes >= (double)plan->volume)
+    return plan->blocks;
+  return bytes <= 0 ? 0 : (int64_t)(bytes / (double)plan->volume * (double)plan->blocks);
+}
+
+/* With the jobs laid end to end, runs the part from byte `first` to byte `end`. Fixed shares keep
+ * each thread on the same memory from call to call. */
+static void run_share(const rett_job *jobs, size_t count, double first, double end, char *scratch) {
+  double start = 0;
+  for (size_t i = 0; i < count && start < end; i++) {
+    const rett_host_plan *plan = jobs[i].plan;
+    const int64_t first_block = block_at(plan, first - start);
+    const int64_t end_block = block_at(plan, end - start);
+    if (first_block < end_block)
+      rett_run_blocks(plan, &jobs[i].operands, first_block, end_block, scratch);
+    start += (double)plan->volume;
+  }
 }
 
 static librettResult submit(const rett_device *device, const rett_job *jobs, size_t count,
                             librett_gpuStream_t stream) {
   (void)device;
   (void)stream;
-  for (size_t i = 0; i < count; i++)
-    run(&jobs[i]);
+  double bytes = 0;
+  size_t scratch_bytes = 0;
+  for (size_t i = 0; i < count; i++) {
+    const rett_host_plan *plan = jobs[i].plan;
+    const size_t needed = rett_scratch_bytes(plan);
+    scratch_bytes = needed > scratch_bytes ? needed : scratch_bytes;
+    bytes += (double)plan->volume;
+  }
+  const int threads = count_threads(bytes);
+  char *memory = malloc(threads * scratch_bytes + RETT_LINE); /* aligned_alloc is much slower */
+  if (!memory)
+    return RETT_NO_MEMORY("the threads' tile buffers");
+  char *scratch = memory + -(uintptr_t)memory % RETT_LINE;
+  if (threads == 1) {
+    run_share(jobs, count, 0, __builtin_inf(), scratch);
+  } else {
+#pragma omp parallel num_threads(threads)
+    {
+      const int me = omp_get_thread_num();
+      const int team = omp_get_num_threads();
+      const int64_t share = (int64_t)(bytes / team);
+      run_share(jobs, count, (double)(me * share),
+                me + 1 == team ? __builtin_inf() : (double)((me + 1) * share),
+                scratch + me * scratch_bytes);
+    }
+  }
+  free(memory);
   return LIBRETT_SUCCESS;
 }
 
@@ -61,7 +127,7 @@ static librettResult time_job(const rett_device *device, const rett_job *job, in
                               librett_gpuStream_t stream, double *seconds) {
   const double start = omp_get_wtime();
   for (int i = 0; i < repeats; i++)
-    submit(device, job, 1, stream);
+    RETT_TRY(submit(device, job, 1, stream));
   *seconds = (omp_get_wtime() - start) / repeats;
   return LIBRETT_SUCCESS;
 }

@@ -1,1 +1,17 @@
-target_sources(librett PRIVATE store.c)
+include(CheckSymbolExists)
+
+function(librett_add_kernel_set source)
+  target_sources(librett PRIVATE ${source})
+  # Without -fno-trapping-math, GCC does not vectorise arithmetic that is under a condition.
+  set_source_files_properties(${source} TARGET_DIRECTORY librett PROPERTIES
+    COMPILE_OPTIONS "-fno-trapping-math;-ftree-vectorize;${ARGN}")
+endfunction()
+
+target_sources(librett PRIVATE run.c)
+librett_add_kernel_set(baseline.c)
+
+check_symbol_exists(__x86_64__ "" LIBRETT_X86)
+if(LIBRETT_X86)
+  librett_add_kernel_set(avx2.c -mavx2)
+  librett_add_kernel_set(avx512.c -mavx512vbmi -mavx512vl -mprefer-vector-width=512)
+endif()

@@ -1,10 +1,45 @@
-/* The CPU kernels. */
+/* The kernels of one instruction set. */
 #ifndef RETT_KERNELS_HOST_KERNELS_H
 #define RETT_KERNELS_HOST_KERNELS_H
 
+#include "kernels/host/fetch.h"
+#include "kernels/host/plan.h"
 #include "kernels/operands.h"
 
-/* Writes one run that is contiguous on both sides. */
-void rett_host_store(char *out, const char *in, int64_t bytes, const rett_scaling *scaling);
+/* The unfinished last line of an output row, kept until the next tile completes it. */
+typedef struct {
+  char (*lines)[RETT_LINE];
+  char **ends; /* where the row stopped; NULL if nothing is kept */
+} rett_carry;
+
+/* What stays the same from tile to tile. */
+typedef struct {
+  const rett_host_plan *plan;
+  const int64_t *tables[RETT_TABLE_COUNT];
+  const char *in_end;
+  rett_carry carry;
+  rett_fetch fetch;
+} rett_context;
+
+/* Rows `first` up to `end` of a tile, `bytes` of each. A line before and after the buffer can be
+ * read and written. */
+typedef struct {
+  char *buffer, *out;
+  int64_t first, end, bytes;
+  int64_t carried; /* the place of row 0 in the carry */
+} rett_rows;
+
+typedef struct {
+  void (*move[RETT_MOVER_COUNT])(rett_context *context, const char *in, char *to);
+  void (*load)(rett_context *context, const rett_rows *rows);
+  void (*store)(rett_context *context, const rett_rows *rows);
+  void (*stream)(rett_context *context, const rett_rows *rows);
+  /* Writes what `stream` still carries, and waits for its stores. */
+  void (*drain)(rett_context *context);
+  /* values = alpha * op(values) + beta * old, on aligned buffers. */
+  void (*scale)(void *values, const void *old, int64_t bytes, const rett_scaling *scaling);
+} rett_kernels;
+
+extern const rett_kernels rett_baseline_kernels, rett_avx2_kernels, rett_avx512_kernels;
 
 #endif

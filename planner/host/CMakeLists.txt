@@ -1,1 +1,1 @@
-target_sources(librett PRIVATE planner.c)
+target_sources(librett PRIVATE build.c cost.c moves.c planner.c tiling.c)

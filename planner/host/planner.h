@@ -1,8 +1,16 @@
-/* Plans for the CPU. */
+/* Plans for the CPU. The task's hardware is a rett_cpu, and the plan a rett_host_plan. */
 #ifndef RETT_PLANNER_HOST_PLANNER_H
 #define RETT_PLANNER_HOST_PLANNER_H
 
+#include "kernels/host/plan.h"
 #include "planner/planner.h"
+
+typedef struct {
+  rett_isa isa;
+  bool permutes_bytes;   /* by run-time indices, which SSE2 cannot */
+  int64_t private_cache; /* bytes in a core's second level */
+  int64_t shared_cache;  /* bytes of the last level that a core can use */
+} rett_cpu;
 
 extern const rett_planner rett_host_planner;
 

@@ -1,0 +1,186 @@
+/* All that differs between instruction sets. The including file sets VECTOR_BYTES. */
+#ifndef RETT_KERNELS_HOST_VECTOR_H
+#define RETT_KERNELS_HOST_VECTOR_H
+
+#include "kernels/host/fetch.h"
+
+#include <string.h>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+typedef uint8_t vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint8_t piece __attribute__((vector_size(RETT_PIECE)));
+
+enum { LANES = VECTOR_BYTES / RETT_PIECE };
+
+RETT_ALWAYS_INLINE vector load_vector(const void *from) {
+  vector value;
+  memcpy(&value, from, sizeof value);
+  return value;
+}
+
+RETT_ALWAYS_INLINE void store_vector(void *to, vector value) {
+  memcpy(to, &value, sizeof value);
+}
+
+RETT_ALWAYS_INLINE piece load_piece(const void *from) {
+  piece value;
+  memcpy(&value, from, sizeof value);
+  return value;
+}
+
+RETT_ALWAYS_INLINE void store_piece(void *to, piece value) {
+  memcpy(to, &value, sizeof value);
+}
+
+/* Each set defines:
+ *   load_lanes, store_lanes   lane i is at base + offsets[i * step]
+ *   stream_vector             an aligned store that bypasses the caches
+ *   picked, picker, pick      a byte permute by run-time indices, merged into some of the bytes */
+#if VECTOR_BYTES == 64
+
+RETT_ALWAYS_INLINE vector load_lanes(const char *base, const int64_t *offsets, int step) {
+  __m512i lanes = _mm512_castsi128_si512((__m128i)load_piece(base + offsets[0]));
+  lanes = _mm512_inserti32x4(lanes, (__m128i)load_piece(base + offsets[step]), 1);
+  lanes = _mm512_inserti32x4(lanes, (__m128i)load_piece(base + offsets[2 * step]), 2);
+  return (vector)_mm512_inserti32x4(lanes, (__m128i)load_piece(base + offsets[3 * step]), 3);
+}
+
+RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step, vector value) {
+  const __m512i lanes = (__m512i)value;
+  store_piece(base + offsets[0], (piece)_mm512_castsi512_si128(lanes));
+  store_piece(base + offsets[step], (piece)_mm512_extracti32x4_epi32(lanes, 1));
+  store_piece(base + offsets[2 * step], (piece)_mm512_extracti32x4_epi32(lanes, 2));
+  store_piece(base + offsets[3 * step], (piece)_mm512_extracti32x4_epi32(lanes, 3));
+}
+
+RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
+  _mm512_stream_si512(to, (__m512i)value);
+}
+
+typedef vector picked;
+typedef __mmask64 picker;
+
+RETT_ALWAYS_INLINE picker make_picker(picked indices, picked windows, uint8_t window) {
+  (void)indices;
+  return _mm512_cmpeq_epi8_mask((__m512i)windows, _mm512_set1_epi8((char)window));
+}
+
+RETT_ALWAYS_INLINE picked pick(picked so_far, picked from, picked indices, picker which) {
+  return (picked)_mm512_mask_permutexvar_epi8((__m512i)so_far, which, (__m512i)indices,
+                                              (__m512i)from);
+}
+
+#else
+
+#if VECTOR_BYTES == 32
+
+RETT_ALWAYS_INLINE vector load_lanes(const char *base, const int64_t *offsets, int step) {
+  return (vector)_mm256_set_m128i((__m128i)load_piece(base + offsets[step]),
+                                  (__m128i)load_piece(base + offsets[0]));
+}
+
+RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step, vector value) {
+  store_piece(base + offsets[0], (piece)_mm256_castsi256_si128((__m256i)value));
+  store_piece(base + offsets[step], (piece)_mm256_extracti128_si256((__m256i)value, 1));
+}
+
+RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
+  _mm256_stream_si256(to, (__m256i)value);
+}
+
+#else
+
+RETT_ALWAYS_INLINE vector load_lanes(const char *base, const int64_t *offsets, int step) {
+  (void)step;
+  return load_vector(base + offsets[0]);
+}
+
+RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step, vector value) {
+  (void)step;
+  store_vector(base + offsets[0], value);
+}
+
+/* Arm cores notice stores of whole lines, and stream them unasked. */
+RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
+#if defined(__x86_64__)
+  _mm_stream_si128(to, (__m128i)value);
+#else
+  store_vector(to, value);
+#endif
+}
+
+#endif
+
+/* These sets permute within one lane, and give zero for an index of 255. */
+typedef piece picked;
+typedef piece picker;
+
+RETT_ALWAYS_INLINE picker make_picker(picked indices, picked windows, uint8_t window) {
+  return indices | (picked)(windows != window);
+}
+
+RETT_ALWAYS_INLINE picked pick(picked so_far, picked from, picked indices, picker which) {
+  (void)indices;
+#if VECTOR_BYTES == 32
+  return so_far | (picked)_mm_shuffle_epi8((__m128i)from, (__m128i)which);
+#elif defined(__aarch64__)
+  return so_far | (picked)vqtbl1q_u8((uint8x16_t)from, (uint8x16_t)which);
+#else
+  for (int i = 0; i < RETT_PIECE; i++)
+    so_far[i] |= which[i] < RETT_PIECE ? from[which[i]] : 0;
+  return so_far;
+#endif
+}
+
+#endif
+
+RETT_ALWAYS_INLINE void finish_streaming(void) {
+#if defined(__x86_64__)
+  _mm_sfence();
+#endif
+}
+
+/* Copies `bytes`, at least `size` and at most twice that, as a head and a tail that may overlap. */
+RETT_ALWAYS_INLINE void copy_ends(char *to, const char *from, int64_t bytes, int size) {
+  const int part = size < VECTOR_BYTES ? size : VECTOR_BYTES;
+  RETT_UNROLL
+  for (int at = 0; at < size; at += part) {
+    if (part == VECTOR_BYTES) {
+      store_vector(to + at, load_vector(from + at));
+      store_vector(to + bytes - size + at, load_vector(from + bytes - size + at));
+    } else {
+      memcpy(to + at, from + at, part);
+      memcpy(to + bytes - size + at, from + bytes - size + at, part);
+    }
+  }
+}
+
+RETT_ALWAYS_INLINE void copy_line(char *to, const char *from) {
+  copy_ends(to, from, RETT_LINE, RETT_LINE);
+}
+
+/* Copies a line or more, with every store but the first and last aligned. */
+RETT_ALWAYS_INLINE void copy_long(char *to, const char *from, int64_t bytes) {
+  copy_line(to, from);
+  for (int64_t at = RETT_LINE - (int64_t)((uintptr_t)to % RETT_LINE); at < bytes - RETT_LINE;
+       at += RETT_LINE)
+    copy_line(to + at, from + at);
+  copy_line(to + bytes - RETT_LINE, from + bytes - RETT_LINE);
+}
+
+/* Copies at least a byte and less than a line. */
+RETT_ALWAYS_INLINE void copy_short(char *to, const char *from, int64_t bytes) {
+  RETT_UNROLL
+  for (int log = 5; log >= 0; log--)
+    if (bytes >= 1 << log) {
+      copy_ends(to, from, bytes, 1 << log);
+      return;
+    }
+}
+
+#endif

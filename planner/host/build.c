@@ -1,0 +1,162 @@
+#include "planner/host/build.h"
+#include "planner/host/cost.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(rett_host_plan) <= RETT_MAX_PLAN_BYTES, "a host plan must fit");
+
+/* Tables are opened in the order of rett_table, so each one's loops follow the last one's. */
+static rett_nest *open_table(rett_host_plan *plan, rett_table table) {
+  rett_nest *nest = &plan->nests[table];
+  nest->length = 1;
+  if (table > 0)
+    nest->first_loop = plan->nests[table - 1].first_loop + plan->nests[table - 1].loops;
+  return nest;
+}
+
+static void add_loop(rett_host_plan *plan, rett_nest *nest, int64_t stride, int32_t extent,
+                     int32_t step) {
+  if (step == extent)
+    return;
+  plan->loops[nest->first_loop + nest->loops++] = (rett_loop){stride, extent, step};
+  nest->length *= (int32_t)rett_steps(extent, step);
+}
+
+static rett_nest *add_mover_table(rett_host_plan *plan, rett_table table, const rett_moves *moves,
+                                  rett_role role) {
+  rett_nest *nest = open_table(plan, table);
+  for (int i = 0; i < moves->rank; i++) {
+    const rett_move_axis *axis = &moves->axes[i];
+    if (axis->role == role)
+      add_loop(plan, nest, table == RETT_ORIGINS_TO ? axis->to : axis->in, axis->extent,
+               axis->step);
+  }
+  return nest;
+}
+
+static void add_mover(rett_host_plan *plan, const rett_moves *moves) {
+  plan->mover = (uint8_t)moves->mover;
+  plan->mover_isa = (uint8_t)moves->isa;
+  plan->along_step = moves->rank ? moves->axes[0].to : 0;
+  rett_nest *origins = add_mover_table(plan, RETT_ORIGINS_IN, moves, RETT_ORIGINS);
+  add_mover_table(plan, RETT_ORIGINS_TO, moves, RETT_ORIGINS);
+  add_mover_table(plan, RETT_ALONG_IN, moves, RETT_ALONG);
+  rett_nest *across = open_table(plan, RETT_ACROSS_TO);
+  for (int i = 0; i < moves->across_rank; i++) {
+    const rett_move_axis *axis = &moves->axes[moves->across_order[i]];
+    if (axis->in < 0) { /* vectors load forwards, so start from the far end */
+      origins->base += (axis->extent - 1) * axis->in;
+      across->base += (axis->extent - 1) * axis->to;
+    }
+    add_loop(plan, across, axis->in < 0 ? -axis->to : axis->to, axis->extent, 1);
+  }
+  if (moves->mover != RETT_SHUFFLE)
+    return;
+  plan->shuffle = moves->shuffle;
+  for (int i = 0; i < moves->rank; i++)
+    if (moves->axes[i].in > 0)
+      plan->shuffle.last_origin +=
+          (moves->axes[i].extent - moves->axes[i].step) * moves->axes[i].in;
+}
+
+/* Also tells, for each axis that is cut, what stepping back along it repeats. */
+static void add_rows(rett_host_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
+                     uint8_t repeats[RETT_HOST_MAX_AXES]) {
+  rett_nest *rows = open_table(plan, RETT_ROWS_OUT);
+  memset(repeats, RETT_IN_ROW, RETT_HOST_MAX_AXES);
+  plan->repeat_unit[RETT_IN_ROW] = (int32_t)tensor->axes[tile->row_axes - 1].out;
+  for (int i = 0; i < tile->rank && plan->route != RETT_DIRECT; i++) {
+    const int axis = tile->in_buffer[i];
+    if (axis < tile->row_axes)
+      continue;
+    repeats[axis] = i + 1 == tile->rank ? RETT_OUTER_ROWS : RETT_INNER_ROWS;
+    plan->repeat_unit[repeats[axis]] = rows->length;
+    add_loop(plan, rows, tensor->axes[axis].out, tile->extents[axis], 1);
+  }
+}
+
+/* Returns the length of the runs, or 0 if they are not to be fetched. */
+static int32_t add_runs(rett_host_plan *plan, rett_table table, const rett_tensor *tensor,
+                        const rett_tile *tile, const rett_block *block) {
+  const bool input = table == RETT_RUNS_IN;
+  const rett_runs *runs = input ? &block->in : &block->out;
+  rett_nest *nest = open_table(plan, table);
+  if (!rett_worth_fetching(tensor, runs) || (!input && plan->route == RETT_STREAMED)) {
+    nest->length = 0;
+    return 0;
+  }
+  nest->base = runs->start;
+  for (int i = 0; i < tensor->rank; i++) {
+    const int axis = input ? tensor->by_input[i] : i;
+    if (runs->axes >> axis & 1)
+      add_loop(plan, nest, input ? tensor->axes[axis].in : tensor->axes[axis].out,
+               rett_block_extent(tensor, tile, block, axis), 1);
+  }
+  return (int32_t)runs->bytes;
+}
+
+static void add_axis(rett_host_plan *plan, const rett_axis *axis, int32_t tile, int32_t group,
+                     uint8_t repeats) {
+  if (tile == axis->extent)
+    return;
+  plan->axes[plan->rank++] = (rett_host_axis){.extent = axis->extent,
+                                              .in = axis->in,
+                                              .out = axis->out,
+                                              .tile = (uint16_t)tile,
+                                              .group = (uint16_t)group,
+                                              .repeats = repeats};
+  plan->blocks *= rett_steps(axis->extent, (int64_t)tile * group);
+}
+
+/* From block to block the chain comes first, so that carried lines are soon finished. Within a
+ * block it comes last, so that tiles which share input lines are neighbours. */
+static void add_walk(rett_host_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
+                     const rett_block *block, const uint8_t *repeats) {
+  plan->blocks = 1;
+  for (int axis = 0; axis < tensor->rank; axis++)
+    if (block->chain >> axis & 1)
+      add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis]);
+  const int chain_rank = plan->rank;
+  for (int i = 0; i < tensor->rank; i++) {
+    const int axis = tensor->by_input[i];
+    if (!(block->chain >> axis & 1))
+      add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis]);
+  }
+  plan->carried_rows = plan->route == RETT_STREAMED ? plan->nests[RETT_ROWS_OUT].length : 0;
+  for (int i = 0; i < plan->rank; i++) {
+    const int axis = (i + chain_rank) % plan->rank;
+    if (plan->axes[axis].group > 1)
+      plan->inner[plan->inner_rank++] = (uint8_t)axis;
+    if (axis >= chain_rank) {
+      plan->axes[axis].row_step = (uint16_t)plan->carried_rows;
+      plan->carried_rows *= plan->axes[axis].group;
+    }
+  }
+}
+
+size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
+                            const rett_block *block, const rett_moves *moves, rett_route route,
+                            rett_host_plan *plan) {
+  const size_t header = offsetof(rett_host_plan, axes);
+  memset(plan, 0, header);
+  plan->volume = tensor->volume;
+  plan->in_end = tensor->axes[0].in;
+  for (int i = 0; i < tensor->rank; i++)
+    if (tensor->axes[i].in > 0)
+      plan->in_end += (tensor->axes[i].extent - 1) * tensor->axes[i].in;
+  plan->element_bytes = tile->element_bytes;
+  plan->row_bytes = tile->row_bytes;
+  plan->tile_bytes = tile->bytes;
+  plan->block_tiles = block->tiles;
+  plan->isa = (uint8_t)tensor->cpu->isa;
+  plan->route = (uint8_t)route;
+  plan->accumulate = tensor->usage.accumulate;
+
+  uint8_t repeats[RETT_HOST_MAX_AXES];
+  add_mover(plan, moves);
+  add_rows(plan, tensor, tile, repeats);
+  plan->in_run_bytes = add_runs(plan, RETT_RUNS_IN, tensor, tile, block);
+  plan->out_run_bytes = add_runs(plan, RETT_RUNS_OUT, tensor, tile, block);
+  add_walk(plan, tensor, tile, block, repeats);
+  return header + plan->rank * sizeof plan->axes[0];
+}

@@ -1,0 +1,35 @@
+/* How each mover would go through a tile. */
+#ifndef RETT_PLANNER_HOST_MOVES_H
+#define RETT_PLANNER_HOST_MOVES_H
+
+#include "planner/host/tiling.h"
+
+typedef enum { RETT_ORIGINS, RETT_ALONG, RETT_ACROSS } rett_role;
+
+typedef struct {
+  int64_t in, to;
+  int32_t extent;
+  int32_t step; /* indices done at one origin */
+  rett_role role;
+} rett_move_axis;
+
+typedef struct {
+  rett_mover mover;
+  rett_isa isa;
+  int32_t origins, along, across;
+  int rank;
+  rett_move_axis axes[RETT_MAX_TILE_AXES]; /* in the buffer's order */
+  uint8_t across_order[RETT_MAX_TILE_AXES];
+  int across_rank;
+  rett_shuffle shuffle;
+} rett_moves;
+
+/* Returns false if the mover cannot take the tile. The gather takes any. */
+bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool direct,
+                     rett_mover mover, rett_moves *moves);
+
+static inline int rett_vector_bytes(rett_isa isa) {
+  return RETT_PIECE << isa;
+}
+
+#endif

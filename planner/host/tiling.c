@@ -1,0 +1,201 @@
+#include "planner/host/tiling.h"
+
+#include <stdlib.h>
+
+#ifdef TUNE
+extern int knob[16];
+#define KNOB(i, v) (knob[i] ? knob[i] : (v))
+#else
+#define KNOB(i, v) (v)
+#endif
+#define MIN_TILE KNOB(0, 2048)
+#define IN_RUN KNOB(1, 1024)
+#define OUT_RUN KNOB(2, 512)
+#define MIN_BLOCK KNOB(3, 16384)
+#define MAX_BLOCK KNOB(4, 65536)
+enum { MAX_ELEMENT = 4096, MAX_TILE = 49152 };
+
+void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
+  const rett_shape *shape = task->shape;
+  const int64_t number = rett_type_bytes(task->usage.type);
+  tensor->cpu = task->hardware;
+  tensor->usage = task->usage;
+  tensor->volume = rett_shape_volume(shape);
+  tensor->rank = (int)shape->rank + 1;
+  tensor->axes[0] = (rett_axis){shape->element_bytes / number, number, number};
+  tensor->by_input[0] = tensor->by_output[0] = 0;
+
+  /* Axes that repeat the input come last, since they lengthen no run. */
+  uint8_t order[RETT_MAX_RANK];
+  rett_input_order(shape, order);
+  int repeating = 0;
+  while (repeating < shape->rank && shape->axes[order[repeating]].in == 0)
+    repeating++;
+  for (int i = 0; i < shape->rank; i++) {
+    const int place = i < repeating ? i + (int)shape->rank - repeating : i - repeating;
+    tensor->axes[i + 1] = shape->axes[i];
+    tensor->by_output[i + 1] = (uint8_t)(i + 1);
+    tensor->by_input[place + 1] = (uint8_t)(order[i] + 1);
+  }
+}
+
+/* The work of covering an axis in parts: movers handle whole lines, and each part has overhead. */
+static int64_t work_in_parts(int64_t extent, int64_t part, int64_t unit) {
+  return rett_steps(extent, part) *
+         (rett_steps(part * unit, RETT_LINE) * RETT_LINE + RETT_LINE / 4);
+}
+
+/* How many indices, each of `unit` bytes, to take for a run of about `target` bytes. */
+static int32_t choose_part(int64_t extent, int64_t unit, int64_t target) {
+  int64_t part = 1;
+  while (4 * part * unit < 3 * target)
+    part *= 2;
+  if (extent < 2 * part)
+    return (int32_t)extent;
+  if (extent >= 16 * part || part == 1)
+    return (int32_t)part;
+  const int64_t fewer = (int32_t)extent / (int32_t)part;
+  const int64_t even = rett_steps(extent, fewer);
+  const int64_t evener =
+      fewer > 2 || extent * unit <= 3 * target ? rett_steps(extent, fewer - 1) : even;
+  int64_t best = part;
+  if (work_in_parts(extent, even, unit) < work_in_parts(extent, best, unit))
+    best = even;
+  if (work_in_parts(extent, evener, unit) < work_in_parts(extent, best, unit))
+    best = evener;
+  return (int32_t)best;
+}
+
+/* Lengthens the tile along one side until its run there has about `run` bytes and the tile `size`.
+ */
+static void lengthen(const rett_tensor *tensor, const uint8_t *order, int64_t run, int64_t size,
+                     rett_tile *tile) {
+  int64_t unit = tensor->axes[0].in;
+  for (int i = 0; i < tensor->rank; i++) {
+    const int64_t extent = tensor->axes[order[i]].extent;
+    int32_t *part = &tile->extents[order[i]];
+    if (*part < extent) {
+      const int32_t others = tile->bytes / *part;
+      const int64_t for_size = size * unit / others;
+      const int64_t target = run > for_size ? run : for_size;
+      if (4 * unit * *part >= 3 * target)
+        return;
+      *part = choose_part(extent, unit, target);
+      tile->bytes = others * *part;
+      if (*part < extent)
+        return;
+    }
+    unit *= extent;
+  }
+}
+
+/* The buffer has the row's axes first and those that are cut last, as rett_repeat needs. */
+static void arrange_buffer(const rett_tensor *tensor, rett_tile *tile) {
+  tile->element_bytes = tile->row_bytes = tile->extents[0] * (int32_t)tensor->axes[0].out;
+  tile->rank = 0;
+  int axis = 1;
+  for (; axis < tensor->rank && tensor->axes[axis].out == tile->row_bytes &&
+         tile->extents[axis - 1] == tensor->axes[axis - 1].extent;
+       axis++) {
+    tile->row_bytes *= tile->extents[axis];
+    if (tile->extents[axis] > 1)
+      tile->in_buffer[tile->rank++] = (uint8_t)axis;
+  }
+  tile->row_axes = axis;
+  for (int cut = 0; cut < 2; cut++)
+    for (axis = tile->row_axes; axis < tensor->rank; axis++)
+      if (tile->extents[axis] > 1 && (tile->extents[axis] < tensor->axes[axis].extent) == cut)
+        tile->in_buffer[tile->rank++] = (uint8_t)axis;
+}
+
+bool rett_cut_tile(const rett_tensor *tensor, int row_bytes, rett_tile *tile) {
+  const rett_axis *element = &tensor->axes[0];
+  for (int i = 0; i < tensor->rank; i++)
+    tile->extents[i] = 1;
+  tile->extents[0] = choose_part(element->extent, element->in, MAX_ELEMENT);
+  tile->bytes = tile->extents[0] * (int32_t)element->in;
+  lengthen(tensor, tensor->by_output, row_bytes, 0, tile);
+  lengthen(tensor, tensor->by_input, RETT_LINE, MIN_TILE, tile);
+  if (tile->bytes > MAX_TILE && row_bytes > 2 * RETT_LINE)
+    return false;
+  arrange_buffer(tensor, tile);
+  return true;
+}
+
+/* Adds tiles along one side until the block's run there has `run` bytes and the block `size`. */
+static void widen(const rett_tensor *tensor, const rett_tile *tile, const uint8_t *order,
+                  int64_t run, int64_t size, int64_t limit, rett_block *block) {
+  int64_t unit = tensor->axes[0].in;
+  for (int i = 0; i < tensor->rank; i++) {
+    const int64_t extent = tensor->axes[order[i]].extent;
+    const int64_t part = tile->extents[order[i]];
+    int32_t *group = &block->groups[order[i]];
+    if (part * *group < extent) {
+      const int32_t others = block->tiles / *group;
+      const int64_t slice = (int64_t)others * tile->bytes;
+      const int64_t for_run = rett_steps(run, unit * part);
+      const int64_t for_size = size / slice;
+      int64_t wanted = for_run > for_size ? for_run : for_size;
+      wanted = wanted < limit / slice ? wanted : limit / slice;
+      if (wanted <= *group)
+        return;
+      const int64_t tiles = rett_steps(extent, part);
+      const int64_t blocks = (tiles - 1 - wanted / 4) / wanted + 1;
+      *group = (int32_t)rett_steps(tiles, blocks > 1 ? blocks : 1);
+      block->tiles = others * *group;
+      if (*group < tiles)
+        return;
+    }
+    unit *= extent;
+  }
+}
+
+/* A gap of less than a line does not end a run. */
+static rett_runs find_runs(const rett_tensor *tensor, const rett_tile *tile,
+                           const rett_block *block, bool input) {
+  rett_runs runs = {.bytes = tensor->axes[0].in, .count = 1};
+  for (int i = 0; i < tensor->rank; i++) {
+    const int axis = input ? tensor->by_input[i] : i;
+    const int64_t stride = input ? tensor->axes[axis].in : tensor->axes[axis].out;
+    const int64_t extent = rett_block_extent(tensor, tile, block, axis);
+    if (llabs(stride) < runs.bytes + RETT_LINE) {
+      runs.bytes += (extent - 1) * llabs(stride);
+      runs.start += stride < 0 ? (extent - 1) * stride : 0;
+    } else if (extent > 1) {
+      runs.count *= extent;
+      runs.axes |= UINT64_C(1) << axis;
+    }
+  }
+  return runs;
+}
+
+/* An axis joins the chain if it continues the rows, and the walk reaches the end of the chain's
+ * earlier axes before it steps along this one. */
+static void find_chain(const rett_tensor *tensor, const rett_tile *tile, rett_block *block) {
+  int axis = tile->row_axes - 1;
+  block->chain = UINT64_C(1) << axis;
+  block->chain_bytes = tensor->axes[axis].out * tensor->axes[axis].extent;
+  bool within_block = true;
+  for (axis++; axis < tensor->rank; axis++) {
+    within_block &=
+        rett_block_extent(tensor, tile, block, axis - 1) == tensor->axes[axis - 1].extent;
+    if (tensor->axes[axis].out != block->chain_bytes || tile->extents[axis] > 1 ||
+        (block->groups[axis] > 1 && !within_block))
+      return;
+    block->chain |= UINT64_C(1) << axis;
+    block->chain_bytes *= tensor->axes[axis].extent;
+  }
+}
+
+void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
+                      rett_block *block) {
+  block->tiles = 1;
+  for (int i = 0; i < tensor->rank; i++)
+    block->groups[i] = 1;
+  if (route != RETT_STREAMED) /* the output is fetched too */
+    widen(tensor, tile, tensor->by_output, OUT_RUN, 0, MAX_BLOCK / 4, block);
+  widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, MAX_BLOCK, block);
+  block->in = find_runs(tensor, tile, block, true);
+  block->out = find_runs(tensor, tile, block, false);
+  find_chain(tensor, tile, block);
+}

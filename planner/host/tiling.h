@@ -1,0 +1,60 @@
+/* Cuts a tensor into the tiles and blocks of kernels/host/plan.h. */
+#ifndef RETT_PLANNER_HOST_TILING_H
+#define RETT_PLANNER_HOST_TILING_H
+
+#include "planner/host/planner.h"
+
+enum { RETT_MAX_TILE_AXES = 16 };
+
+/* The normal form with its element as axis 0, so that a long one can be cut like any other. */
+typedef struct {
+  const rett_cpu *cpu;
+  rett_usage usage;
+  int64_t volume;
+  int rank;
+  uint8_t by_input[RETT_HOST_MAX_AXES], by_output[RETT_HOST_MAX_AXES];
+  rett_axis axes[RETT_HOST_MAX_AXES];
+} rett_tensor;
+
+typedef struct {
+  int32_t bytes, element_bytes, row_bytes;
+  int row_axes; /* the tensor's first so many axes make a row */
+  int rank;     /* of the axes, besides the element, on which the tile is longer than 1 */
+  uint8_t in_buffer[RETT_MAX_TILE_AXES]; /* those axes, in the buffer's order */
+  int32_t extents[RETT_HOST_MAX_AXES];
+} rett_tile;
+
+/* A block as one side's memory sees it. */
+typedef struct {
+  int64_t start, bytes, count;
+  uint64_t axes; /* a bit for each that leads from run to run */
+} rett_runs;
+
+typedef struct {
+  int32_t tiles;
+  int32_t groups[RETT_HOST_MAX_AXES];
+  rett_runs in, out;
+  uint64_t chain;      /* a bit for each axis along which the next tile continues the rows */
+  int64_t chain_bytes; /* how long the rows become in that way */
+} rett_block;
+
+void rett_open_tensor(const rett_task *task, rett_tensor *tensor);
+
+/* Aims at rows of `row_bytes`. Returns false if the tile is too large for the buffer, which it
+ * never is for rows of two lines. */
+bool rett_cut_tile(const rett_tensor *tensor, int row_bytes, rett_tile *tile);
+
+void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
+                      rett_block *block);
+
+static inline int64_t rett_steps(int64_t extent, int64_t step) {
+  return (extent - 1) / step + 1;
+}
+
+static inline int32_t rett_block_extent(const rett_tensor *tensor, const rett_tile *tile,
+                                        const rett_block *block, int axis) {
+  const int64_t extent = (int64_t)tile->extents[axis] * block->groups[axis];
+  return (int32_t)(extent < tensor->axes[axis].extent ? extent : tensor->axes[axis].extent);
+}
+
+#endif
