@@ -14,6 +14,12 @@ set_target_properties(librett PROPERTIES
   C_VISIBILITY_PRESET hidden
   CUDA_VISIBILITY_PRESET hidden)
 
+if(BUILD_SHARED_LIBS)
+  # Hidden visibility alone would leave the GPU compiler's own symbols exported.
+  target_link_options(librett PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+endif()
+
 target_include_directories(librett
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
