@@ -36,6 +36,7 @@ void note(const char *format, ...) {
 }
 
 void fail(const char *format, ...) {
+  flockfile(stderr); /* never unlocked: of threads that fail together, one speaks and exits */
   va_list arguments;
   va_start(arguments, format);
   print_message(format, arguments);

@@ -1,7 +1,7 @@
 #include "examples/support/cli.h"
 #include "examples/support/gpu_kernels.h"
 #include "examples/support/machine.h"
-#include "src/gpu_runtime.h"
+#include "src/rett_gpu_runtime.h"
 
 #include <inttypes.h>
 

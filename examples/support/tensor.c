@@ -7,7 +7,9 @@
 
 void parse_permutation(const char *what, const char *text, int rank, int *permutation) {
   int64_t axes[LIBRETT_MAX_RANK];
-  int count = parse_list(what, text, axes);
+  for (int i = 0; i < rank; i++)
+    axes[i] = rank - 1 - i;
+  int count = text ? parse_list(what, text, axes) : rank;
   if (count != rank)
     fail("%s '%s' names %d axes, but the tensor has %d", what, text, count, rank);
   uint64_t seen = 0;

@@ -19,7 +19,7 @@ struct tensor_text {
 
 /* Fails unless the three texts make a valid transpose. */
 struct tensor parse_tensor(const char *element_size, const char *extents, const char *permutation);
-/* Fails unless the text names each of `rank` axes once. -1 is the last axis. */
+/* Fails unless the text names each of `rank` axes once. -1 is the last axis; NULL reverses. */
 void parse_permutation(const char *what, const char *text, int rank, int *permutation);
 struct tensor_text format_tensor(const struct tensor *tensor);
 

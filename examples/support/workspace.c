@@ -20,7 +20,7 @@ void close_workspace(struct workspace *space) {
 void reserve(struct workspace *space, int64_t bytes) {
   if (bytes <= space->capacity)
     return;
-  if (bytes > space->machine.memory_bytes / 2)
+  if (bytes > space->machine.memory_bytes / 20 * 9)
     fail("two buffers of %" PRId64 " bytes do not fit in memory", bytes);
   close_workspace(space);
   space->capacity = bytes + bytes / 16; /* so that offsets and margins seldom need another */
