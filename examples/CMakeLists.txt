@@ -1,13 +1,14 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/planner/gpu/CMakeLists.txt
-    OR (LIBRETT_GPU AND NOT EXISTS ${PROJECT_SOURCE_DIR}/src/rett_gpu_runtime.h))
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/planner/gpu/CMakeLists.txt AND NOT CMAKE_EXE_LINKER_FLAGS)
   return() # nothing links yet
 endif()
 add_subdirectory(support)
 
-add_executable(librett-transpose
+add_library(rett_transpose_program OBJECT
   transpose/check_mode.c transpose/file_mode.c transpose/main.c transpose/npy_read.c
   transpose/npy_write.c transpose/output_file.c transpose/pieces.c)
-target_link_libraries(librett-transpose PRIVATE rett_program_support)
+target_link_libraries(rett_transpose_program PUBLIC rett_program_support)
+add_executable(librett-transpose)
+target_link_libraries(librett-transpose PRIVATE rett_transpose_program)
 install(TARGETS librett-transpose)
 
 set(examples 01_transpose 02_plan 03_accumulate 04_views 05_batch 06_tuning)
