@@ -40,7 +40,7 @@ static int64_t boxes_along(const struct cutting *cutting, int axis) {
 }
 
 static struct side lay_out(const struct tensor *tensor, const int *order) {
-  struct side side;
+  struct side side = {0};
   int64_t stride = 1;
   for (int i = 0; i < tensor->rank; i++) {
     int axis = side.order[i] = order ? order[i] : i;
