@@ -32,7 +32,7 @@ def random_array(shape, dtype, seed=0):
 
 def saved_transpose(array, axes):
     """The elements move as raw bytes, since NumPy's own copies leave out a struct's padding."""
-    raw = np.ndarray(array.shape, f"V{array.itemsize}", array.data, strides=array.strides)
+    raw = np.ndarray(array.shape, f"V{array.itemsize}", array.base)
     moved = raw.transpose(axes)
     file = io.BytesIO()
     np.save(file, np.ndarray(moved.shape, array.dtype, buffer=moved.tobytes()))
@@ -103,9 +103,8 @@ def test_random_tensors_in_many_pieces(transpose, seed):
     rank = random.integers(1, 7)
     shape = random.integers(1, 2 * 20000 ** (1 / rank), rank).tolist()
     array = random_array(shape, f"V{random.choice([1, 2, 3, 4, 8, 16, 40])}", seed)
-    array = array.T if seed % 2 else array
     axes = random.permutation(rank)
-    np.save("in.npy", array)
+    np.save("in.npy", np.asfortranarray(array) if seed % 2 else array)
     memory = 1 + array.nbytes // random.choice([1, 3, 20, 500])
     transpose.run("in.npy", "out.npy", "--axes", axes, "--memory", memory)
     assert Path("out.npy").read_bytes() == saved_transpose(array, axes)
