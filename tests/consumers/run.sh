@@ -27,7 +27,7 @@ consume() {
 install_elsewhere() {
   local backend=-DENABLE_CUDA=OFF
   [[ $gpu ]] && backend=-DENABLE_$gpu=ON
-  quietly cmake -S ../.. -B "$work/build" $backend -DCMAKE_INSTALL_PREFIX=/nowhere \
+  quietly cmake -S ../.. -B "$work/build" "$backend" -DCMAKE_INSTALL_PREFIX=/nowhere \
     -DLIBRETT_BUILD_PROGRAMS=OFF "${options[@]}" "${@:2}"
   quietly cmake --build "$work/build"
   DESTDIR=$work/stage quietly cmake --install "$work/build"
