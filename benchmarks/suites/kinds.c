@@ -9,7 +9,7 @@
  * long first input axis, and 2 a long axis that leads the output or follows the shared one. */
 static struct tensor draw_ttc(struct dice *dice, const char *permutation, int variant) {
   struct tensor tensor = {.element_size = 4};
-  double weights[LIBRETT_MAX_RANK];
+  double weights[LIBRETT_MAX_RANK] = {0};
   int steps[LIBRETT_MAX_RANK];
   set_permutation(&tensor, permutation);
   int output_lead = tensor.permutation[tensor.permutation[0] == 0];

@@ -109,7 +109,7 @@ static void cut_into_runs(const struct walk *walk, struct runs *runs) {
 }
 
 /* Inlined so that `unit` is a constant. */
-static inline __attribute__((always_inline)) int64_t visit_run(char *written, const char *checked,
+static inline __attribute__((always_inline)) int64_t visit_run(char *buffer, int fills,
                                                                const struct walk *walk,
                                                                const struct runs *runs, int64_t run,
                                                                size_t unit) {
@@ -120,35 +120,35 @@ static inline __attribute__((always_inline)) int64_t visit_run(char *written, co
   for (int64_t i = 0; i < length; i++) {
     uint64_t expected = pattern_at(first.position + runs->table[i].position, walk->effect);
     int64_t offset = first.offset + runs->table[i].offset;
-    if (checked)
-      wrong += memcmp(checked + offset, &expected, unit) != 0;
+    if (fills)
+      memcpy(buffer + offset, &expected, unit);
     else
-      memcpy(written + offset, &expected, unit);
+      wrong += memcmp(buffer + offset, &expected, unit) != 0;
   }
   return wrong;
 }
 
-static int64_t visit(char *written, const char *checked, const struct walk *walk) {
+static int64_t visit(char *buffer, int fills, const struct walk *walk) {
   if (walk->units == 0)
     return 0;
-  struct runs runs;
+  struct runs runs = {0};
   cut_into_runs(walk, &runs);
   int64_t wrong = 0;
 #pragma omp parallel for num_threads(threads_for(walk->units * walk->unit)) reduction(+ : wrong)
   for (int64_t run = 0; run < runs.count; run++)
-    wrong += walk->unit == 8   ? visit_run(written, checked, walk, &runs, run, 8)
-             : walk->unit == 4 ? visit_run(written, checked, walk, &runs, run, 4)
-             : walk->unit == 2 ? visit_run(written, checked, walk, &runs, run, 2)
-                               : visit_run(written, checked, walk, &runs, run, 1);
+    wrong += walk->unit == 8   ? visit_run(buffer, fills, walk, &runs, run, 8)
+             : walk->unit == 4 ? visit_run(buffer, fills, walk, &runs, run, 4)
+             : walk->unit == 2 ? visit_run(buffer, fills, walk, &runs, run, 2)
+                               : visit_run(buffer, fills, walk, &runs, run, 1);
   return wrong;
 }
 
 static void fill(char *buffer, const struct walk *walk) {
-  visit(buffer, NULL, walk);
+  visit(buffer, 1, walk);
 }
 
 static int64_t count_wrong(const char *buffer, const struct walk *walk) {
-  return visit(NULL, buffer, walk);
+  return visit((char *)buffer, 0, walk);
 }
 
 static void do_nothing(void) {}

@@ -12,7 +12,7 @@ static const char usage[] =
     "The first form writes numpy.transpose(IN, axes) in C order. OUT appears whole or not at all,\n"
     "and may be IN.\n"
     "  --axes LIST           as in NumPy, negative ones too (default: reversed)\n"
-    "  --memory SIZE         for buffers, such as 64M (default: an eighth of the file, 8M to "
+    "  --memory SIZE         for buffers, such as 64M (default: 1/16 of the file, 1M to "
     "512M)\n"
     "  --quiet               show no progress\n"
     "\n"

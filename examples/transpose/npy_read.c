@@ -20,14 +20,15 @@ struct reader {
   struct npy_error *error;
 };
 
-__attribute__((format(printf, 2, 3))) static bool refuse(struct reader *reader, const char *format,
-                                                         ...) {
+__attribute__((format(printf, 2, 3))) static void explain(struct reader *reader, const char *format,
+                                                          ...) {
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(reader->error->text, sizeof reader->error->text, format, arguments);
   va_end(arguments);
-  return false;
 }
+
+#define REFUSE(...) (explain(__VA_ARGS__), false)
 
 /* The start of `text`, safe to show on a terminal. */
 static struct excerpt { char text[QUOTED_BYTES + 1]; } excerpt(struct text text) {
@@ -39,8 +40,8 @@ static struct excerpt { char text[QUOTED_BYTES + 1]; } excerpt(struct text text)
 
 static bool expected(struct reader *reader, const char *what) {
   if (reader->rest.at == reader->rest.end)
-    return refuse(reader, "the header is damaged: it ends before %s", what);
-  return refuse(reader, "the header is damaged: expected %s at \"%s\"", what,
+    return REFUSE(reader, "the header is damaged: it ends before %s", what);
+  return REFUSE(reader, "the header is damaged: expected %s at \"%s\"", what,
                 excerpt(reader->rest).text);
 }
 
@@ -109,7 +110,7 @@ static bool read_shape(struct reader *reader, int64_t shape[LIBRETT_MAX_RANK], i
     return false;
   for (*rank = 0; !accept(reader, ")"); ++*rank) {
     if (*rank == LIBRETT_MAX_RANK)
-      return refuse(reader, "a shape has more than %d axes", LIBRETT_MAX_RANK);
+      return REFUSE(reader, "a shape has more than %d axes", LIBRETT_MAX_RANK);
     if (!read_extent(reader, &shape[*rank]) || !end_item(reader, ")"))
       return false;
   }
@@ -124,7 +125,7 @@ static bool multiply_by_shape(struct reader *reader, const int64_t *shape, int r
     if (shape[i] == 0)
       empty = true;
     else if (__builtin_mul_overflow(*bytes, shape[i], bytes))
-      return refuse(reader, "the array's size overflows 64 bits at extent %" PRId64, shape[i]);
+      return REFUSE(reader, "the array's size overflows 64 bits at extent %" PRId64, shape[i]);
   *bytes *= !empty;
   return true;
 }
@@ -168,12 +169,12 @@ static bool read_scalar_type(struct reader *reader, int64_t *size) {
   take_one_of(&rest, "<>|=");
   char kind = take_one_of(&rest, "biufcmMSaUVO");
   if (kind == 'O')
-    return refuse(reader, "it holds pickled Python objects (dtype object or StringDType); save it "
+    return REFUSE(reader, "it holds pickled Python objects (dtype object or StringDType); save it "
                           "with a fixed-size dtype");
   bool has_size = kind && take_digits(&rest, size) && *size <= INT64_MAX / 4;
   bool has_time_unit = (kind == 'm' || kind == 'M') && take_one_of(&rest, "[");
   if (!has_size || (rest.at != rest.end && !has_time_unit))
-    return refuse(reader, "the dtype '%s' is not one that numpy.save writes", excerpt(type).text);
+    return REFUSE(reader, "the dtype '%s' is not one that numpy.save writes", excerpt(type).text);
   *size *= kind == 'U' ? 4 : 1;
   return true;
 }
@@ -208,14 +209,14 @@ static bool read_fields(struct reader *reader, int64_t *size) {
         !read_shaped_type(reader, &field_size) || !end_item(reader, "]"))
       return false;
     if (__builtin_add_overflow(*size, field_size, size))
-      return refuse(reader, "the dtype's size overflows 64 bits");
+      return REFUSE(reader, "the dtype's size overflows 64 bits");
   }
   return true;
 }
 
 static bool read_type(struct reader *reader, int64_t *size) {
   if (++reader->nesting > MAX_NESTING)
-    return refuse(reader, "the dtype is nested more than %d deep", MAX_NESTING);
+    return REFUSE(reader, "the dtype is nested more than %d deep", MAX_NESTING);
   bool read = accept(reader, "[")   ? read_fields(reader, size)
               : accept(reader, "(") ? read_shaped_type(reader, size)
                                     : read_scalar_type(reader, size);
@@ -252,14 +253,14 @@ static bool read_dict(struct reader *reader, struct npy_header *header) {
     while (key < KEYS && !equals(name, key_names[key]))
       key++;
     if (key == KEYS || seen[key])
-      return refuse(reader, "the header has an unknown or repeated key, '%s'", excerpt(name).text);
+      return REFUSE(reader, "the header has an unknown or repeated key, '%s'", excerpt(name).text);
     seen[key] = true;
     if (!read_value(reader, key, header) || !end_item(reader, "}"))
       return false;
   }
   for (enum key key = DESCR; key < KEYS; key++)
     if (!seen[key])
-      return refuse(reader, "the header has no '%s'", key_names[key]);
+      return REFUSE(reader, "the header has no '%s'", key_names[key]);
   skip_blanks(reader);
   return reader->rest.at == reader->rest.end || expected(reader, "its end");
 }
@@ -269,25 +270,25 @@ static bool read_prefix(struct reader *reader, struct npy_header *header) {
   const unsigned char *file = (const unsigned char *)reader->rest.at;
   size_t size = (size_t)(reader->rest.end - reader->rest.at), length = 0;
   if (size == 0)
-    return refuse(reader, "the file is empty");
+    return REFUSE(reader, "the file is empty");
   if (take_prefix(&reader->rest, "PK\3\4"))
-    return refuse(reader, "this is a zip archive, as numpy.savez writes; unzip it first");
+    return REFUSE(reader, "this is a zip archive, as numpy.savez writes; unzip it first");
   if (!take_prefix(&reader->rest, NPY_MAGIC))
-    return refuse(reader, "this is not a .npy file: it starts with \"%s\"",
+    return REFUSE(reader, "this is not a .npy file: it starts with \"%s\"",
                   excerpt(reader->rest).text);
   if (size < npy_prefix_bytes(2))
-    return refuse(reader, "the file is truncated: it has only %zu bytes", size);
+    return REFUSE(reader, "the file is truncated: it has only %zu bytes", size);
   int major = file[NPY_VERSION_AT], minor = file[NPY_VERSION_AT + 1];
   if (major < 1 || major > 3 || minor != 0)
-    return refuse(reader, "its format version is %d.%d; known are 1.0, 2.0 and 3.0", major, minor);
+    return REFUSE(reader, "its format version is %d.%d; known are 1.0, 2.0 and 3.0", major, minor);
   size_t prefix = npy_prefix_bytes(major);
   for (size_t i = NPY_LENGTH_AT; i < prefix; i++)
     length |= (size_t)file[i] << 8 * (i - NPY_LENGTH_AT);
   if (length > NPY_MAX_HEADER_BYTES)
-    return refuse(reader, "the header claims %zu bytes; the limit is %d", length,
+    return REFUSE(reader, "the header claims %zu bytes; the limit is %d", length,
                   NPY_MAX_HEADER_BYTES);
   if (length > size - prefix)
-    return refuse(reader, "the file is truncated: it ends inside its header of %zu bytes", length);
+    return REFUSE(reader, "the file is truncated: it ends inside its header of %zu bytes", length);
   header->utf8 = major == 3;
   header->data_start = (int64_t)(prefix + length);
   reader->rest = (struct text){(const char *)file + prefix, (const char *)file + prefix + length};
@@ -304,7 +305,7 @@ bool npy_parse(const char *file, size_t size, struct npy_header *header, struct 
     return false;
   int64_t present = (int64_t)size - header->data_start;
   if (present < header->data_bytes)
-    return refuse(&reader,
+    return REFUSE(&reader,
                   "the file is truncated: the array needs %" PRId64 " bytes, but only %" PRId64
                   " follow the header",
                   header->data_bytes, present);

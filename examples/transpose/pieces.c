@@ -13,8 +13,9 @@
 #include <unistd.h>
 
 enum {
-  MOST_THREADS = 4,       /* more would only queue for the file */
-  MOST_INPUT_RUNS = 8192, /* in a box; its output runs then have that many elements */
+  MOST_THREADS = 4,            /* more would only queue for the file */
+  BYTES_PER_THREAD = 16 << 20, /* less is done sooner than a new thread pays off */
+  MOST_INPUT_RUNS = 8192,      /* in a box; its output runs then have that many elements */
   LEAST_PREFETCH_BYTES = 16 << 10
 };
 
@@ -164,12 +165,14 @@ static void advance(struct progress *progress, int64_t bytes) {
 void transpose_in_pieces(const struct tensor *tensor, const char *input, int64_t output_start,
                          struct piece_settings settings) {
   int64_t bytes = tensor_bytes(tensor);
-  int64_t memory = settings.memory ? settings.memory : clamp(bytes / 8, 8 * MIB, 512 * MIB);
-  int threads = (int)clamp(omp_get_max_threads(), 1, MOST_THREADS);
+  int64_t memory = settings.memory ? settings.memory : clamp(bytes / 16, MIB, 512 * MIB);
+  int64_t threads =
+      clamp(bytes / BYTES_PER_THREAD, 1, clamp(omp_get_max_threads(), 1, MOST_THREADS));
   struct cutting cutting = cut(tensor, memory / threads);
   struct progress progress = {.next_report = seconds_now() + 1, .total = cutting.boxes};
 #pragma omp parallel num_threads(clamp(cutting.boxes, 1, threads))
   {
+    omp_set_num_threads(1); /* or the library would start its own inside a team of one */
     char *buffer = resize_array(NULL, (size_t)tensor_bytes(&cutting.box), 1);
 #pragma omp for schedule(dynamic)
     for (int64_t i = 0; i < cutting.boxes; i++) {
