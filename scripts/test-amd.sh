@@ -7,7 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin
-architecture=${1:-$(rocm_agent_enumerator | sed '/gfx000/d' | head -n 1 || true)}
+architecture=${1:-$(rocm_agent_enumerator 2>/dev/null | sed '/gfx000/d' | head -n 1 || true)}
 if [[ ! $architecture ]]; then
   echo "$0: found no AMD GPU; name its architecture, as in: $0 gfx90a" >&2
   exit 1

@@ -6,8 +6,10 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, readability-inconsistent-declaration-parameter-name)
 
-fake_runtime fake = {
-    .devices = 1, .resident_blocks = 4, .capture_mode = gpuStreamCaptureModeGlobal};
+fake_runtime fake = {.devices = 1,
+                     .resident_blocks = 4,
+                     .most_shared_bytes = SIZE_MAX,
+                     .capture_mode = gpuStreamCaptureModeGlobal};
 
 static gpuError_t call(fake_call kind) {
   fake.calls[kind]++;
@@ -127,13 +129,15 @@ gpuError_t gpuFuncGetAttributes(gpuFuncAttributes *attributes, const void *kerne
 
 gpuError_t gpuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                         int threads, size_t shared_bytes) {
-  *blocks = fake.resident_blocks;
+  *blocks = shared_bytes <= fake.most_shared_bytes ? fake.resident_blocks : 0;
+  fake.zero_answers += *blocks == 0;
   return call(CALL_OCCUPANCY);
 }
 
 gpuError_t gpuLaunchKernel(const void *kernel, dim3 blocks, dim3 threads, void **parameters,
                            size_t shared_bytes, gpuStream_t stream) {
   fake.launch_device = fake.current;
+  fake.launch_shared_bytes = shared_bytes;
   return call(CALL_LAUNCH);
 }
 

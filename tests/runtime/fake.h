@@ -27,6 +27,7 @@ typedef struct {
   const char *amd_target;
   bool capturing, peer_access, pageable_access;
   int resident_blocks;
+  size_t most_shared_bytes; /* no block that needs more is resident */
   gpuError_t pending;
 
   /* Calls of a kind fail with this, once `spared` more of them have worked. */
@@ -34,7 +35,8 @@ typedef struct {
   int spared[CALL_KINDS];
 
   int calls[CALL_KINDS];
-  int launch_device, live_events;
+  int launch_device, live_events, zero_answers;
+  size_t launch_shared_bytes;
   bool capture_spoilt;
   gpuStreamCaptureMode capture_mode;
 } fake_runtime;

@@ -110,6 +110,21 @@ START_TEST(a_failed_query_falls_back_on_an_estimate_and_is_asked_again) {
   ck_assert_double_eq(best_occupancy(), 1.0 * RETT_GPU_THREADS / 2048);
 }
 
+START_TEST(an_answer_of_zero_drops_that_candidate) {
+  fake.most_shared_bytes = 8 << 10;
+  char *memory = FAKE_DEVICE_MEMORY(0);
+  librettHandle plan = 0;
+  assert_success(librettPlan(&plan, 2, (const int[]){4096, 4096}, (const int[]){1, 0}, 4, 0));
+  librettHandle forced = plan;
+  int candidate = 0;
+  do {
+    assert_success(librettExecute(forced, memory, memory + (1 << 30)));
+    ck_assert_uint_le(fake.launch_shared_bytes, fake.most_shared_bytes);
+  } while (librettInspectForce(plan, NULL, candidate++, &forced) == LIBRETT_SUCCESS);
+  ck_assert_int_gt(fake.calls[CALL_LAUNCH], 1);
+  ck_assert_int_gt(fake.zero_answers, 0);
+}
+
 START_TEST(when_every_answer_is_zero_nothing_is_launched) {
   fake.resident_blocks = 0;
   assert_status(transpose_on(0, 0), LIBRETT_INVALID_DEVICE);
@@ -221,6 +236,7 @@ Suite *test_suite(void) {
   tcase_add_test(group, amd_targets_match_by_processor_and_features);
   tcase_add_test(group, occupancy_comes_from_the_runtime_and_is_asked_once);
   tcase_add_test(group, a_failed_query_falls_back_on_an_estimate_and_is_asked_again);
+  tcase_add_test(group, an_answer_of_zero_drops_that_candidate);
   tcase_add_test(group, when_every_answer_is_zero_nothing_is_launched);
   tcase_add_test(group, one_device_costs_two_pointer_checks_and_a_launch);
   tcase_add_test(group, a_pending_error_outlasts_the_first_plan);
