@@ -1,0 +1,1 @@
+librett_add_gpu_sources(librett kernels.cu)

@@ -1,0 +1,63 @@
+/* The tiled and packed families: the size and layout of a box, and the plan that moves it. */
+#ifndef RETT_PLANNER_GPU_BOX_H
+#define RETT_PLANNER_GPU_BOX_H
+
+#include "planner/gpu/plan.h"
+#include "planner/split.h"
+
+/* Counts named as in rett_box_arguments mean the same. */
+typedef struct {
+  const rett_runs *runs;
+  rett_split split;
+  bool packed;
+  rett_load load;
+  int order;
+  int columns, rows, lines, line_bytes;
+  int halo_rows, halo_bytes, window;
+  int lanes, groups, slots;
+  int in_grain, out_grain; /* the alignment of every row and of every line */
+  int64_t boxes_along_columns, boxes_along_rows, blocks;
+  int pitch, swizzle_shift;
+} rett_box;
+
+/* The runs that every box of this task is cut from. */
+void rett_box_runs(const rett_task *task, rett_runs *runs);
+
+/* Splits the runs as a recipe says. */
+void rett_box_split(const rett_runs *runs, const rett_recipe *recipe, rett_box *box);
+
+/* Sizes a box that has been split. False if no kernel can move it. */
+bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *box);
+
+/* Picks the swizzle of a sized box, and returns how many times over its worst bank is used. */
+int rett_box_avoid_conflicts(rett_box *box);
+
+/* Shared memory: the staged lines, then the tables. */
+typedef struct {
+  int row_entries, row_table, line_table, column_table, bytes;
+} rett_box_memory;
+
+rett_box_memory rett_box_memory_of(const rett_box *box);
+
+static inline int rett_box_kind(const rett_box *box) {
+  return (box->packed ? RETT_KIND_PACKED : RETT_KIND_TILED) + (int)box->load;
+}
+
+/* The axes that lead from a row or a column of a packed box to shared memory, by their `out`. The
+ * last has no extent. Each returns how many it listed. */
+int rett_box_row_stage(const rett_box *box, rett_axis *axes);
+int rett_box_column_stage(const rett_box *box, rett_axis *axes);
+
+/* The grid, from its fastest axis. The places of the two that count boxes are -1 if there is one
+ * box. */
+typedef struct {
+  int rank, column_place, row_place;
+  rett_axis axes[RETT_MAX_RANK + 2];
+} rett_box_grid;
+
+void rett_box_grid_of(const rett_box *box, rett_box_grid *grid);
+
+/* Returns the bytes of the plan that are in use. */
+size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan *plan);
+
+#endif
