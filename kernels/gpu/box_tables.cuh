@@ -6,14 +6,14 @@
 
 namespace rett {
 
-struct alignas(RETT_TABLE_ENTRY) __attribute__((may_alias)) Row {
+struct __attribute__((aligned(RETT_TABLE_ENTRY), may_alias)) Row {
   int64_t in;
   uint32_t stage;  /* added to a column's shared offset */
   int16_t columns; /* zero for a row outside the box or the tensor */
   int16_t at_edge; /* the aligned vectors that cover it leave the input's span */
 };
 
-struct alignas(RETT_TABLE_ENTRY) __attribute__((may_alias)) Line {
+struct __attribute__((aligned(RETT_TABLE_ENTRY), may_alias)) Line {
   int64_t out;       /* of its first slot */
   uint32_t stage;    /* likewise */
   uint16_t from, to; /* the bytes to write, counted from there */
