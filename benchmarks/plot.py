@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from results import Result, argument_parser, load
@@ -50,7 +51,7 @@ def draw(suites: dict[str, list[Result]], title: str) -> Figure:
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     widths = [max(LEAST_PANEL_WIDTH, len(suites[name])) for name in names]
     panels = figure.subplots(1, len(names), width_ratios=widths, squeeze=False)[0]
-    legend = {}
+    legend: dict[str, Artist] = {}
     for name, panel in zip(names, panels, strict=True):
         own_scale = tops[name] >= OWN_SCALE_FROM
         draw_suite(panel, name, suites[name], 1.05 * tops[name] if own_scale else shared_top)
@@ -60,8 +61,7 @@ def draw(suites: dict[str, list[Result]], title: str) -> Figure:
     panels[0].set_ylabel("fraction of copy speed")
     figure.suptitle(title, x=0.01, ha="left")
     figure.legend(
-        legend.values(),
-        legend.keys(),
+        handles=legend.values(),
         loc="outside lower center",
         ncols=len(legend),
         frameon=False,

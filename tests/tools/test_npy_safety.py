@@ -36,12 +36,8 @@ def slow_run(transpose):
     np.save("in.npy", np.ones((8000, 8000), np.uint8))
     Path("out.npy").write_bytes(OLD)
     command = transpose.command("in.npy", "out.npy", "--memory", 1)
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while len(files_here()) < 3 and process.poll() is None:
             time.sleep(0.005)
         yield process
