@@ -5,6 +5,9 @@
 #include "src/rett_gpu_runtime.h"
 #include "tests/conformance/sweep.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 enum { GUARD_BYTES = 4096, HOST_CHUNK = 1 << 16 };
 
 static int64_t run_sweep(const test_target *target, const sweep *s) {
@@ -33,9 +36,13 @@ static oracle_layout flat_layout(int64_t bytes) {
 }
 
 /* Host pages start as zeros, and cost nothing until touched. */
-static memory_block allocate_zeroed(const test_target *target, int64_t bytes) {
-  if (target->kind != TARGET_GPU)
-    return memory_allocate(MEMORY_ENDS_AT_PROTECTED_PAGE, (size_t)bytes);
+static memory_block allocate_zeroed(const test_target *target, int64_t bytes, bool sparse) {
+  if (target->kind != TARGET_GPU) {
+    const memory_block block = memory_allocate(MEMORY_ENDS_AT_PROTECTED_PAGE, (size_t)bytes);
+    const size_t lead = (uintptr_t)block.data % (size_t)getpagesize();
+    madvise(block.data - lead, lead + block.bytes, sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+    return block;
+  }
   const memory_block block = memory_allocate(MEMORY_DEVICE, (size_t)bytes);
 #ifdef RETT_HAS_GPU
   assert_gpu(gpuMemsetAsync(block.data, 0, block.bytes, memory_stream()));
@@ -75,8 +82,8 @@ static void verify_large(const test_target *target, test_case c, bool sparse) {
   const oracle_layout layout = oracle_layout_of(&problem);
   const oracle_span in = oracle_span_of(&layout, layout.in);
   const oracle_span out = oracle_span_of(&layout, layout.out);
-  memory_block input = allocate_zeroed(target, in.bytes);
-  memory_block output = allocate_zeroed(target, out.bytes + 2 * GUARD_BYTES);
+  memory_block input = allocate_zeroed(target, in.bytes, sparse);
+  memory_block output = allocate_zeroed(target, out.bytes + 2 * GUARD_BYTES, sparse);
 
   const sweep check = {SWEEP_CHECK, layout, input.data + in.origin,
                        output.data + GUARD_BYTES + out.origin};
@@ -177,6 +184,8 @@ START_TEST(tensors_of_gigabytes) {
 
 void add_large_tests(Suite *suite) {
   TCase *group = tcase_create("large");
-  tcase_add_loop_test(group, tensors_of_gigabytes, 0, COUNT(large));
+  const int only = (int)test_setting("RETT_TEST_ONLY", -1);
+  const bool one = only >= 0 && only < COUNT(large);
+  tcase_add_loop_test(group, tensors_of_gigabytes, one ? only : 0, one ? only + 1 : COUNT(large));
   suite_add_tcase(suite, group);
 }
