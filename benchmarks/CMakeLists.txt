@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/planner/gpu/CMakeLists.txt AND NOT CMAKE_EXE_LINKER_FLAGS)
-  return() # nothing links yet
-endif()
 add_library(rett_suites STATIC
   suites/case_file.c suites/cases.c suites/draw.c suites/generate.c suites/kinds.c)
 target_link_libraries(rett_suites PUBLIC rett_program_support)

@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/planner/gpu/CMakeLists.txt AND NOT CMAKE_EXE_LINKER_FLAGS)
-  return() # nothing links yet
-endif()
 add_subdirectory(support)
 
 add_library(rett_transpose_program OBJECT
