@@ -33,8 +33,7 @@ static bool move_handles(rett_handle_table *from, rett_handle_table *to, librett
 
 /* With both lanes locked. A block that is still being given out stays where it is. */
 static bool hand_over(uint32_t block, rett_lane *from, rett_lane *to) {
-  if (to->values_left > 0 ||
-      (from->values_left > 0 && from->next_value / RETT_BLOCK_VALUES == block))
+  if (from->values_left > 0 && from->next_value / RETT_BLOCK_VALUES == block)
     return true;
   const librettHandle first = block * RETT_BLOCK_VALUES;
   if (from != to && !move_handles(&from->handles, &to->handles, first))
@@ -48,12 +47,16 @@ static bool hand_over(uint32_t block, rett_lane *from, rett_lane *to) {
 /* Offers the next block to a lane that is not locked. False if there is no memory. */
 static bool deal(rett_lane *to) {
   pthread_mutex_lock(&dealing);
-  const uint32_t block = next_block++;
+  const uint32_t block = next_block;
   rett_lane *from = owner_of(block) ? owner_of(block) : to;
   rett_lock_lane(from < to ? from : to);
   if (from != to)
     rett_lock_lane(from < to ? to : from);
-  const bool dealt = hand_over(block, from, to);
+  bool dealt = true;
+  if (to->values_left == 0) { /* another thread of the lane may have been quicker */
+    dealt = hand_over(block, from, to);
+    next_block++;
+  }
   if (from != to)
     rett_leave_lane(from);
   rett_leave_lane(to);
