@@ -44,7 +44,7 @@ void rett_print_tuning(FILE *file, const rett_winner *list) {
   (void)fprintf(file, "librett tuning %d\n", FORMAT_VERSION);
   for (const char *device = NULL; list; list = list->next) {
     if (!device || strcmp(device, list->device) != 0)
-      (void)fprintf(file, "device %s\n", list->device);
+      (void)fprintf(file, "device \"%s\"\n", list->device);
     device = list->device;
     print_choice(file, list);
     count_in(&total, list);
@@ -55,6 +55,7 @@ void rett_print_tuning(FILE *file, const rett_winner *list) {
 typedef struct {
   const char *at;
   int line;
+  bool has_device;
   char device[RETT_DEVICE_NAME_BYTES];
   tally total;
   rett_winner *list;
@@ -127,15 +128,14 @@ static librettResult take_header(text_reader *reader) {
   return take_line_end(reader);
 }
 
+/* The name runs to the line's last quote, so it may hold quotes and end in blanks. */
 static librettResult take_device(text_reader *reader) {
-  size_t length = strcspn(reader->at, LINE_ENDS);
-  while (length > 0 && is_one_of(reader->at[length - 1], BLANKS))
-    length--;
-  if (length == 0 || length >= sizeof reader->device)
-    return unexpected(reader, "a device's name");
-  memcpy(reader->device, reader->at, length);
-  reader->device[length] = 0;
-  advance(reader, reader->at + length);
+  const char *end = memrchr(reader->at, '"', strcspn(reader->at, LINE_ENDS));
+  if (*reader->at != '"' || !end || end == reader->at || end - reader->at > RETT_DEVICE_NAME_BYTES)
+    return unexpected(reader, "a device's name in quotes");
+  *(char *)mempcpy(reader->device, reader->at + 1, (size_t)(end - reader->at) - 1) = 0;
+  reader->has_device = true;
+  advance(reader, end + 1);
   return take_line_end(reader);
 }
 
@@ -198,11 +198,11 @@ static librettResult take_file(text_reader *reader) {
   while (!take_word(reader, "end")) {
     if (take_word(reader, "device"))
       RETT_TRY(take_device(reader));
-    else if (reader->device[0] && take_word(reader, "choice"))
+    else if (reader->has_device && take_word(reader, "choice"))
       RETT_TRY(take_choice(reader));
     else
-      return unexpected(reader, reader->device[0] ? "\"device\", \"choice\" or \"end\""
-                                                  : "\"device\" or \"end\"");
+      return unexpected(reader, reader->has_device ? "\"device\", \"choice\" or \"end\""
+                                                   : "\"device\" or \"end\"");
   }
   return take_end(reader);
 }

@@ -1,7 +1,7 @@
 /* The text of a tuning file:
  *
  *   librett tuning 1
- *   device NAME
+ *   device "NAME"
  *   choice ALIGN_IN ALIGN_OUT ELEMENT RANK {EXTENT IN OUT}... SETTING...
  *   end COUNT CHECKSUM
  *

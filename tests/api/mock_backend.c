@@ -39,7 +39,7 @@ static void describe(const void *plan, char *text, size_t capacity) {
 static const rett_backend backend;
 static const rett_device devices[] = {{&backend, NULL, 0, "Mock GPU 80GB"},
                                       {&backend, NULL, 1, "Mock GPU 80GB"},
-                                      {&backend, NULL, 2, "Other GPU"}};
+                                      {&backend, NULL, 2, "\"Other\" GPU "}};
 
 static librettResult device_of(librett_gpuStream_t stream, const rett_device **device) {
   (void)stream;

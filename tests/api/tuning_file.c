@@ -111,6 +111,7 @@ static const char *const damage[][3] = {
     {"librett", "other", "line 1 has \"other tuning 1\""},
     {"80GB", "40GB", "checksum on line 5"},
     {" 4 -7", " 3 -7", "edited"},
+    {"80GB\"", "80GB", "where a device's name in quotes should be"},
     {"device", "#device", "line 3 has \"choice"},
     {"end 2", "end 3", "counts 3 choices, but there are 2"},
     {"end", "#end", "truncated"},
