@@ -71,13 +71,23 @@ static test_case take_case(byte_source *source) {
   return c;
 }
 
+/* A GPU's grid has a limit, but only a tensor far larger than its memory may reach it. */
+static bool succeeded(const test_case *c, librettResult status) {
+  if (status == LIBRETT_SUCCESS)
+    return true;
+  require(status == LIBRETT_INVALID_DEVICE && c->backend == LIBRETT_BACKEND_GPU, case_text(c));
+  require(case_bytes(c) > INT64_C(1) << 38, case_text(c));
+  return false;
+}
+
 /* Returns the number of candidates. */
 static int check_ranking(const test_case *c, librettHandle plan) {
   static librettCandidate list[LIBRETT_MAX_CANDIDATES];
   const librettOperands operands = {(void *)(uintptr_t)c->in_offset,
                                     (void *)(uintptr_t)c->out_offset, case_alpha(c), case_beta(c)};
   int count = 0;
-  require(!librettInspectCandidates(plan, &operands, list, &count), case_text(c));
+  if (!succeeded(c, librettInspectCandidates(plan, &operands, list, &count)))
+    return 0;
   for (int i = 0; i < count; i++) {
     require(isfinite(list[i].predictedSeconds) && list[i].predictedSeconds > 0, case_text(c));
     require(i == 0 || list[i].predictedSeconds >= list[i - 1].predictedSeconds, case_text(c));
@@ -107,9 +117,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const librettResult status = librettCreate(&plan, &problem);
   if (status == LIBRETT_INVALID_PARAMETER)
     return 0;
-  require(status == LIBRETT_SUCCESS, case_text(&c));
   drop_unused_strides(&c);
-  if (check_ranking(&c, plan) > 0 && is_small(&problem))
+  if (succeeded(&c, status) && check_ranking(&c, plan) > 0 && is_small(&problem))
     fuzz_verify(&c, 2);
   librettDestroy(plan);
   librettFinalize(); /* so that each input does the same whatever came before */

@@ -132,8 +132,10 @@ static int take_tour(librettBackend backend, const char *reason, const char *oth
       failures++;
       const char *text = librettLastError();
       ck_assert_msg(strstr(text, reason) || strstr(text, other_reason), "stop %zu: %s", i, text);
-      assert_untouched(&t.operands);
-      ck_assert(mock.submissions == submissions || stops[i].call == measure);
+      if (stops[i].call != measure) { /* which may fail after its first samples */
+        assert_untouched(&t.operands);
+        ck_assert_int_eq(mock.submissions, submissions);
+      }
       assert_success(watched(stops[i].call, &t));
     }
     if (stops[i].writes && backend == LIBRETT_BACKEND_HOST)
