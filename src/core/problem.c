@@ -7,7 +7,9 @@
 _Static_assert(LIBRETT_MAX_RANK == RETT_MAX_RANK, "one limit");
 _Static_assert((int)LIBRETT_COMPLEX128 == (int)RETT_COMPLEX128, "one numbering");
 
-#define TOO_LARGE "over the limit of 2^63 - 1 bytes"
+/* As much as any process can address, and little enough for planners to round and add freely. */
+#define MOST_BYTES (INT64_C(1) << 56)
+#define TOO_LARGE "over the limit of 2^56 bytes"
 
 const char *rett_type_name(int type) {
   static const char *const names[RETT_TYPE_COUNT] = {
@@ -50,7 +52,7 @@ static librettResult read_element_size(const librettProblem *problem, int64_t *b
   }
   if (size == 0)
     return RETT_REFUSE("elementSize is 0, and no type gives it");
-  if (size > INT64_MAX)
+  if (size > MOST_BYTES)
     return RETT_REFUSE("elementSize is %zu, " TOO_LARGE, size);
   *bytes = (int64_t)size;
   return LIBRETT_SUCCESS;
@@ -78,7 +80,7 @@ static librettResult check_extents(const librettProblem *problem, int64_t elemen
     if (extent < 0)
       return RETT_REFUSE("extents[%d] is %" PRId64 "; it must not be negative", i, extent);
     *empty |= extent == 0;
-    if (__builtin_mul_overflow(bytes, extent, &bytes) && overflowing < 0)
+    if ((__builtin_mul_overflow(bytes, extent, &bytes) || bytes > MOST_BYTES) && overflowing < 0)
       overflowing = i;
   }
   if (overflowing >= 0 && !*empty)
@@ -95,10 +97,10 @@ static librettResult check_strides(const librettProblem *problem, int64_t elemen
     const int64_t steps = problem->extents[source ? source[i] : i] - 1;
     int64_t reach = 0;
     if (__builtin_mul_overflow(strides[i], strides[i] < 0 ? -steps : steps, &reach) ||
-        __builtin_mul_overflow(reach, element, &reach) ||
-        __builtin_add_overflow(span, reach, &span))
+        __builtin_mul_overflow(reach, element, &reach) || reach > MOST_BYTES - span)
       return RETT_REFUSE("the span overflows: %s[%d] = %" PRId64 " takes the view " TOO_LARGE, name,
                          i, strides[i]);
+    span += reach;
   }
   return LIBRETT_SUCCESS;
 }

@@ -113,7 +113,7 @@ START_TEST(an_undecided_view_is_refused) {
   for (int i = 0; i < c.rank; i++) {
     c.extents[i] = 2;
     c.permutation[i] = i;
-    c.in_strides[i] = random_between(&state, INT64_C(1) << 55, (INT64_C(1) << 55) + (1L << 52));
+    c.in_strides[i] = random_between(&state, INT64_C(8) << 47, INT64_C(9) << 47);
     c.out_strides[i] = c.in_strides[i];
   }
   librettProblem problem = case_problem(&c);

@@ -2,7 +2,7 @@
 #include "tests/api/api.h"
 #include "tests/support/operands.h"
 
-#define HUGE (INT64_C(1) << 62)
+#define LIMIT (INT64_C(1) << 56)
 
 static const struct {
   librettProblem problem;
@@ -27,14 +27,14 @@ static const struct {
     {MATRIX(.elementSize = 4, .backend = (librettBackend)3), "backend is 3"},
     {MATRIX(.elementSize = 8, .conjugate = 1), "conjugate is set"},
     {MATRIX(.elementSize = 4, .reserved = {0, 0, 0, 16}), "reserved[3] is 0x10"},
-    {{.rank = 2, .extents = LONGS(HUGE, 2), .elementSize = 1}, "overflows: extents[1] = 2"},
+    {{.rank = 2, .extents = LONGS(LIMIT, 2), .elementSize = 1}, "overflows: extents[1] = 2"},
     {{.rank = 3, .extents = LONGS(1L << 32, 1L << 32, 5), .elementSize = 1},
      "overflows: extents[1] = 4294967296"},
-    {{.rank = 2, .extents = LONGS(HUGE, 4), .inputStrides = LONGS(0, 0), .elementSize = 1},
+    {{.rank = 2, .extents = LONGS(LIMIT, 4), .inputStrides = LONGS(0, 0), .elementSize = 1},
      "overflows: extents[1] = 4"},
-    {MATRIX(.elementSize = 1, .inputStrides = LONGS(1, HUGE)), "overflows: inputStrides[1]"},
-    {MATRIX(.elementSize = 8, .inputStrides = LONGS(HUGE / 4, 1)), "overflows: inputStrides[0]"},
-    {MATRIX(.elementSize = 1, .inputStrides = LONGS(HUGE / 2, -HUGE / 2)), "inputStrides[1]"},
+    {MATRIX(.elementSize = 1, .inputStrides = LONGS(1, LIMIT)), "overflows: inputStrides[1]"},
+    {MATRIX(.elementSize = 8, .inputStrides = LONGS(LIMIT / 4, 1)), "overflows: inputStrides[0]"},
+    {MATRIX(.elementSize = 1, .inputStrides = LONGS(LIMIT / 4, -LIMIT / 4)), "inputStrides[1]"},
     {{.rank = 1, .extents = LONGS(2), .outputStrides = LONGS(INT64_MIN), .elementSize = 1},
      "overflows: outputStrides[0]"},
     {MATRIX(.elementSize = 4, .outputStrides = LONGS(0, 3)), "overlaps itself"},
@@ -57,8 +57,9 @@ END_TEST
 
 static const librettProblem good_problems[] = {
     {.elementSize = 3},
-    {.rank = 3, .extents = LONGS(HUGE, HUGE, 0), .elementSize = 8},
-    {.rank = 1, .extents = LONGS(INT64_MAX), .elementSize = 1},
+    {.rank = 3, .extents = LONGS(LIMIT, LIMIT, 0), .elementSize = 8},
+    {.rank = 1, .extents = LONGS(LIMIT), .elementSize = 1},
+    {.rank = 1, .extents = LONGS(2), .inputStrides = LONGS(1 - LIMIT), .elementSize = 1},
     {.rank = 2,
      .extents = LONGS(1, 5),
      .inputStrides = LONGS(INT64_MIN, 0),
