@@ -24,8 +24,9 @@ endfunction()
 function(librett_add_test_run name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "COMMAND;LABELS;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${ARG_COMMAND})
-  set_tests_properties(${name} PROPERTIES
-    SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${ARG_LABELS}" ENVIRONMENT "${ARG_ENVIRONMENT}")
+  # Tests run side by side, so idle threads must not spin.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${ARG_LABELS}"
+    ENVIRONMENT "OMP_WAIT_POLICY=passive;${ARG_ENVIRONMENT}")
 endfunction()
 
 # librett_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...])

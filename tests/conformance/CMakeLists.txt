@@ -1,7 +1,7 @@
 librett_add_test_program(conformance
   SOURCES batches.c calls.c conformance.c large.c random.c scaling.c shapes.c target.c
     views.c
-  LIBRARIES $<TARGET_NAME_IF_EXISTS:rett_emulator>)
+  LIBRARIES rett_emulator)
 librett_add_gpu_sources(test_conformance sweep.cu)
 
 foreach(target host emulated gpu)

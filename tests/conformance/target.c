@@ -2,11 +2,7 @@
 
 #include "librett/inspect.h"
 #include "src/core/backend.h"
-#if __has_include("tests/emulator/emulator.h")
 #include "tests/emulator/emulator.h"
-#else
-#define rett_emulated_backend(name) NULL
-#endif
 #include "tests/support/candidates.h"
 #include "tests/support/random.h"
 
