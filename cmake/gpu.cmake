@@ -4,6 +4,14 @@
 #   LIBRETT_GPU_ARCHITECTURES  those that the kernels are built for
 #   LIBRETT_GPU_DEFINITIONS, LIBRETT_GPU_INCLUDES, LIBRETT_GPU_LIBRARIES  to use the runtime
 
+# Superbuilds pass these on even when they are empty, which CMake does not take to mean unset.
+foreach(name CMAKE_CUDA_ARCHITECTURES CMAKE_CUDA_COMPILER)
+  if("${${name}}" STREQUAL "")
+    unset(${name})
+    unset(${name} CACHE)
+  endif()
+endforeach()
+
 set(LIBRETT_GPU "")
 set(LIBRETT_GPU_COMPILER "")
 if(ENABLE_CUDA AND ENABLE_HIP)
