@@ -9,6 +9,7 @@ import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
 from results import Result, argument_parser, load
 
 OWN_COLOUR = "#0b4f9e"

@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import torch
+
 from cases import Case, read_cases
 
 BATCH_SUITES = ("tiles", "images")
@@ -62,7 +63,7 @@ def elapsed(call: Callable[[], Any], wait: Callable[[Any], Any], calls: int) -> 
 
 
 def time_queued(call: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
-    """Seconds that one more queued call adds, which leaves out the latency of starting and waiting."""
+    """Seconds that one more queued call adds: no latency of starting or waiting is counted."""
     elapsed(call, wait, 2)
     extra = max(2, round(ROUND_SECONDS / elapsed(call, wait, 1)))
     short, long = (min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (1, 1 + extra))

@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-PADDED = np.dtype({"names": ["a", "b"], "formats": ["u1", ">f8"], "offsets": [2, 8], "itemsize": 21})
+PADDED = np.dtype(
+    {"names": ["a", "b"], "formats": ["u1", ">f8"], "offsets": [2, 8], "itemsize": 21}
+)
 DTYPES = [
     *("?", "i1", "<u2", ">i4", "<i8", "<f2", ">f4", "<f8", "g", "<c8", ">c16", "G"),
     *("S5", "<U3", ">U7", "V3", "V0", "<M8[ns]", ">m8[25s]", "M8", []),
@@ -17,7 +19,7 @@ DTYPES = [
     [("outer", [("inner", "<i2", (2, 3)), ("text", "U2")], (2,)), ("tail", "?")],
     [("nested", ("<i2", (2,)), (3,))],
     [(("a title, (with) 'marks'", "name"), "<f4"), ((7, "numbered"), "u1")],
-    [("it's \"quoted\" \\ ]})", "<i4"), ("O", "u1"), ("descr", "u1")],
+    [('it\'s "quoted" \\ ]})', "<i4"), ("O", "u1"), ("descr", "u1")],
     [("température", "<f4")],
     [("温度", "<f4")],
     [(f"field_number_{i}", "u1") for i in range(3000)],
