@@ -1,8 +1,8 @@
 # Kernels through nvcc, on the CUDA runtime.
 
-find_package(CUDAToolkit QUIET)
+find_package(CUDAToolkit ${oldest_cuda} QUIET)
 if(NOT CUDAToolkit_FOUND)
-  message(FATAL_ERROR "librett: the CUDA toolkit was not found. Put nvcc on PATH, set "
+  message(FATAL_ERROR "librett: CUDA ${oldest_cuda} or later was not found. Put nvcc on PATH, set "
     "CUDAToolkit_ROOT, or set ENABLE_CUDA=OFF for a host-only build.")
 endif()
 if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
