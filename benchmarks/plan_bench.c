@@ -161,7 +161,8 @@ static double plans_per_second(struct bench *bench, int threads, int count, int 
   double start = 0, end = 0;
 #pragma omp parallel num_threads(threads)
   {
-    plan_and_destroy(&shapes.jobs[0]); /* a thread's first call binds it to the device */
+    for (int i = 0; i < (count < calls_each ? count : 1); i++) /* the thread's own warm-up */
+      plan_and_destroy(&shapes.jobs[i]);
 #pragma omp barrier
 #pragma omp single
     start = seconds_now();

@@ -23,8 +23,9 @@ from cases import Case, read_cases
 BATCH_SUITES = ("tiles", "images")
 DTYPES = {1: "uint8", 2: "float16", 4: "float32", 8: "float64", 16: "complex128"}
 JAX_MAX_RANK = 11  # above this, compiling takes minutes
-ROUNDS = 3
-ROUND_SECONDS = 0.002
+ROUNDS = 2
+QUEUE_SECONDS = 0.001
+JAX_QUEUE_SECONDS = 0.005  # its latency varies more, and would hide the calls of a short queue
 COLUMNS = "framework,suite,bytes,extents,permutation,items,seconds,baseline_seconds,ratio"
 
 Row = list[object]
@@ -62,12 +63,14 @@ def elapsed(call: Callable[[], Any], wait: Callable[[Any], Any], calls: int) -> 
     return time.perf_counter() - start
 
 
-def time_queued(call: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
+def time_queued(
+    call: Callable[[], Any], wait: Callable[[Any], Any], queue_seconds: float = QUEUE_SECONDS
+) -> float:
     """Seconds that one more queued call adds: no latency of starting or waiting is counted."""
     elapsed(call, wait, 2)
-    extra = max(2, round(ROUND_SECONDS / elapsed(call, wait, 1)))
-    short, long = (min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (1, 1 + extra))
-    return (long - short) / extra if long > short else long / (1 + extra)
+    calls = max(1, round(queue_seconds / elapsed(call, wait, 2) * 2))
+    short, long = (min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (calls, 3 * calls))
+    return (long - short) / (2 * calls) if long > short else long / (3 * calls)
 
 
 def compile_with_jax(cases: list[Case]) -> dict[Case, Any]:
@@ -92,7 +95,7 @@ def time_jax(program: Any, source: torch.Tensor, expected: torch.Tensor) -> floa
     result = torch.from_dlpack(program(array).block_until_ready())
     if not (result.is_contiguous() and torch.equal(result, expected)):
         sys.exit(f"JAX and PyTorch disagree on shape {tuple(source.shape)}")
-    return time_queued(lambda: program(array), lambda last: last.block_until_ready())
+    return time_queued(lambda: program(array), jax.block_until_ready, JAX_QUEUE_SECONDS)
 
 
 def row(framework: str, case: Case, items: int, seconds: float, copy: float) -> Row:
