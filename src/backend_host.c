@@ -39,15 +39,20 @@ static void force_isa(const char *name) {
                  "LIBRETT_HOST_ISA is \"%.64s\", but this processor runs only:%s", name, offered);
 }
 
+/* Systems report nothing, or the sum over many cores, so neither is believed. */
+static int64_t cache_bytes(int level, int64_t most) {
+  const int64_t reported = sysconf(level);
+  return reported <= 0 ? most / 2 : reported < most ? reported : most;
+}
+
 static void describe_host(void) {
   cpu.isa = rett_widest_isa();
   const char *forced = getenv("LIBRETT_HOST_ISA");
   if (forced && *forced)
     force_isa(forced);
   cpu.permutes_bytes = cpu.isa > RETT_BASELINE || strcmp(isa_names[cpu.isa], "neon") == 0;
-  const long second_level = sysconf(_SC_LEVEL2_CACHE_SIZE);
-  cpu.private_cache = second_level > 0 ? second_level : 1 << 20;
-  cpu.shared_cache = 32 << 20;
+  cpu.private_cache = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 2 << 20);
+  cpu.shared_cache = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 32 << 20);
   (void)snprintf(host.name, sizeof host.name, "host (%s)", isa_names[cpu.isa]);
 }
 

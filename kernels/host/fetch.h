@@ -36,4 +36,10 @@ RETT_ALWAYS_INLINE void rett_fetch_ahead(rett_fetch *fetch, int64_t bytes) {
   }
 }
 
+RETT_ALWAYS_INLINE void rett_fetch_burst(rett_fetch *fetch, int64_t bytes) {
+  rett_fetch local = *fetch;
+  rett_fetch_ahead(&local, bytes);
+  *fetch = local;
+}
+
 #endif

@@ -7,9 +7,9 @@
 
 enum { LONG_ELEMENT = 2 * RETT_LINE };
 
-/* `size` is the largest power of two in `bytes`, up to LONG_ELEMENT. */
+/* `size` is the largest power of two in `bytes`, up to LONG_ELEMENT; `exact` if they are equal. */
 RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char *to, int64_t bytes,
-                                    int size) {
+                                    int size, bool exact) {
   const rett_host_plan *plan = context->plan;
   const int64_t *along = context->tables[RETT_ALONG_IN];
   const int64_t length = plan->nests[RETT_ALONG_IN].length;
@@ -28,8 +28,8 @@ RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char 
     rett_fetch_ahead(&fetch, length * bytes);
 #pragma GCC unroll 4
     for (int64_t i = 0; i < length; i++)
-      if (__builtin_constant_p(bytes) && size <= VECTOR_BYTES)
-        memcpy(target + i * step, source + along[i], size);
+      if (exact)
+        copy_fixed(target + i * step, source + along[i], size);
       else
         copy_ends(target + i * step, source + along[i], bytes, size);
   }
@@ -39,15 +39,15 @@ RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char 
 static void move_gather(rett_context *context, const char *in, char *to) {
   const int64_t bytes = context->plan->element_bytes;
   if (bytes >= LONG_ELEMENT) {
-    gather_tile(context, in, to, bytes, LONG_ELEMENT);
+    gather_tile(context, in, to, bytes, LONG_ELEMENT, false);
     return;
   }
   RETT_UNROLL
   for (int log = 0; log <= 6; log++) {
     if (bytes == 1 << log)
-      gather_tile(context, in, to, 1 << log, 1 << log);
+      gather_tile(context, in, to, bytes, 1 << log, true);
     else if (bytes >> log == 1)
-      gather_tile(context, in, to, bytes, 1 << log);
+      gather_tile(context, in, to, bytes, 1 << log, false);
   }
 }
 

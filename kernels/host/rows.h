@@ -5,6 +5,8 @@
 #include "kernels/host/kernels.h"
 #include "kernels/host/vector.h"
 
+enum { BURST = 4 * RETT_LINE };
+
 RETT_ALWAYS_INLINE void copy_rows(rett_context *context, rett_rows rows, bool to_output) {
   const int64_t *offsets = context->tables[RETT_ROWS_OUT];
   const int64_t pitch = context->plan->row_bytes;
@@ -65,7 +67,6 @@ RETT_ALWAYS_INLINE void stream_row(char *out, const char *from, int64_t bytes, c
       stream_vector(out + at, splice(carried, from, kept, at));
     out += RETT_LINE;
     from += RETT_LINE;
-    rett_fetch_ahead(fetch, RETT_LINE);
   } else {
     if (*carried_end)
       write_carried(carried, *carried_end);
@@ -75,14 +76,19 @@ RETT_ALWAYS_INLINE void stream_row(char *out, const char *from, int64_t bytes, c
       copy_short(out, from, head);
       out += head;
       from += head;
-      rett_fetch_ahead(fetch, RETT_LINE);
     }
   }
+  for (; end - out >= BURST; out += BURST, from += BURST, bytes -= BURST) {
+    rett_fetch_ahead(fetch, BURST);
+    RETT_UNROLL
+    for (int at = 0; at < BURST; at += VECTOR_BYTES)
+      stream_vector(out + at, load_vector(from + at));
+  }
+  rett_fetch_ahead(fetch, bytes);
   for (; end - out >= RETT_LINE; out += RETT_LINE, from += RETT_LINE) {
     RETT_UNROLL
     for (int at = 0; at < RETT_LINE; at += VECTOR_BYTES)
       stream_vector(out + at, load_vector(from + at));
-    rett_fetch_ahead(fetch, RETT_LINE);
   }
   if (out < end)
     copy_line(carried, from);

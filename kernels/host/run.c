@@ -142,6 +142,9 @@ static rett_run *list_runs(const rett_context *context, rett_table table, const 
     const uintptr_t start = (uintptr_t)(origin + context->tables[table][i]);
     *runs = (rett_run){start / RETT_LINE * RETT_LINE, start + bytes};
     *total += (int64_t)((runs->end - runs->at + RETT_LINE - 1) / RETT_LINE * RETT_LINE);
+    /* Together, so that their page walks overlap. */
+    __builtin_prefetch((const void *)start, 0, 2);
+    __builtin_prefetch((const void *)(start + bytes - 1), 0, 2);
     runs++;
   }
   return runs;

@@ -6,30 +6,38 @@
 #include "kernels/host/kernels.h"
 #include "kernels/host/vector.h"
 
-/* The source of byte i when one half of each lane of two vectors is interleaved. */
-#define ZIP_1(size, half, i)                                                                       \
-  ((i) / 16 * 16 + (half)*8 + (i) % 16 / (2 * (size)) * (size) + (i) % (size) +                    \
-   (i) / (size) % 2 * VECTOR_BYTES)
-#define ZIP_2(size, half, i) ZIP_1(size, half, i), ZIP_1(size, half, (i) + 1)
-#define ZIP_4(size, half, i) ZIP_2(size, half, i), ZIP_2(size, half, (i) + 2)
-#define ZIP_8(size, half, i) ZIP_4(size, half, i), ZIP_4(size, half, (i) + 4)
-#define ZIP_16(size, half, i) ZIP_8(size, half, i), ZIP_8(size, half, (i) + 8)
-#define ZIP_32(size, half, i) ZIP_16(size, half, i), ZIP_16(size, half, (i) + 16)
-#define ZIP_64(size, half, i) ZIP_32(size, half, i), ZIP_32(size, half, (i) + 32)
-#define ZIP_WIDTH(width, size, half) ZIP_##width(size, half, 0)
-#define ZIP_INDICES(width, size, half) ZIP_WIDTH(width, size, half)
-#define ZIP(a, b, size, half) __builtin_shufflevector(a, b, ZIP_INDICES(VECTOR_BYTES, size, half))
+/* The source of element i when one half of each lane of two vectors is interleaved. */
+#define ZIP_1(side, half, i)                                                                       \
+  ((i) / (side) * (side) + (half) * (side) / 2 + (i) % (side) / 2 + (i) % 2 * LANES * (side))
+#define ZIP_2(side, half, i) ZIP_1(side, half, i), ZIP_1(side, half, (i) + 1)
+#define ZIP_4(side, half, i) ZIP_2(side, half, i), ZIP_2(side, half, (i) + 2)
+#define ZIP_8(side, half, i) ZIP_4(side, half, i), ZIP_4(side, half, (i) + 4)
+#define ZIP_16(side, half, i) ZIP_8(side, half, i), ZIP_8(side, half, (i) + 8)
+#define ZIP_LANE(side, half, lane) ZIP_##side(side, half, (lane) * (side))
+#if VECTOR_BYTES == 16
+#define ZIP_LANES(side, half) ZIP_LANE(side, half, 0)
+#elif VECTOR_BYTES == 32
+#define ZIP_LANES(side, half) ZIP_LANE(side, half, 0), ZIP_LANE(side, half, 1)
+#else
+#define ZIP_LANES(side, half)                                                                      \
+  ZIP_LANE(side, half, 0), ZIP_LANE(side, half, 1), ZIP_LANE(side, half, 2), ZIP_LANE(side, half, 3)
+#endif
+
+#define VECTOR_OF(type) type __attribute__((vector_size(VECTOR_BYTES)))
+#define ZIP(a, b, type, side, half)                                                                \
+  (vector)                                                                                         \
+      __builtin_shufflevector((VECTOR_OF(type))(a), (VECTOR_OF(type))(b), ZIP_LANES(side, half))
 
 RETT_ALWAYS_INLINE vector zip(vector a, vector b, int size, bool high) {
   switch (size) {
   case 1:
-    return high ? ZIP(a, b, 1, 1) : ZIP(a, b, 1, 0);
+    return high ? ZIP(a, b, uint8_t, 16, 1) : ZIP(a, b, uint8_t, 16, 0);
   case 2:
-    return high ? ZIP(a, b, 2, 1) : ZIP(a, b, 2, 0);
+    return high ? ZIP(a, b, uint16_t, 8, 1) : ZIP(a, b, uint16_t, 8, 0);
   case 4:
-    return high ? ZIP(a, b, 4, 1) : ZIP(a, b, 4, 0);
+    return high ? ZIP(a, b, uint32_t, 4, 1) : ZIP(a, b, uint32_t, 4, 0);
   default:
-    return high ? ZIP(a, b, 8, 1) : ZIP(a, b, 8, 0);
+    return high ? ZIP(a, b, uint64_t, 2, 1) : ZIP(a, b, uint64_t, 2, 0);
   }
 }
 
@@ -78,9 +86,7 @@ RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, ch
     char *target = to + context->tables[RETT_ORIGINS_TO][origin];
     for (int64_t wide = 0; wide < wide_last + wide_step; wide += wide_step) {
       const int64_t w = wide < wide_last ? wide : wide_last;
-      rett_fetch fetch = context->fetch;
-      rett_fetch_ahead(&fetch, (lane_last + lane_step) * VECTOR_BYTES);
-      context->fetch = fetch;
+      rett_fetch_burst(&context->fetch, (lane_last + lane_step) * VECTOR_BYTES);
       for (int64_t lane = 0; lane < lane_last + lane_step; lane += lane_step) {
         const int64_t l = lane < lane_last ? lane : lane_last;
         const int64_t i = wide_load ? w : l;

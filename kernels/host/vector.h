@@ -145,23 +145,25 @@ RETT_ALWAYS_INLINE void finish_streaming(void) {
 #endif
 }
 
+/* `size` is a constant power of two. GCC would split a memcpy of a vector into narrower moves. */
+RETT_ALWAYS_INLINE void copy_fixed(char *to, const char *from, int size) {
+  if (size < VECTOR_BYTES) {
+    memcpy(to, from, size);
+    return;
+  }
+  RETT_UNROLL
+  for (int at = 0; at < size; at += VECTOR_BYTES)
+    store_vector(to + at, load_vector(from + at));
+}
+
 /* Copies `bytes`, at least `size` and at most twice that, as a head and a tail that may overlap. */
 RETT_ALWAYS_INLINE void copy_ends(char *to, const char *from, int64_t bytes, int size) {
-  const int part = size < VECTOR_BYTES ? size : VECTOR_BYTES;
-  RETT_UNROLL
-  for (int at = 0; at < size; at += part) {
-    if (part == VECTOR_BYTES) {
-      store_vector(to + at, load_vector(from + at));
-      store_vector(to + bytes - size + at, load_vector(from + bytes - size + at));
-    } else {
-      memcpy(to + at, from + at, part);
-      memcpy(to + bytes - size + at, from + bytes - size + at, part);
-    }
-  }
+  copy_fixed(to, from, size);
+  copy_fixed(to + bytes - size, from + bytes - size, size);
 }
 
 RETT_ALWAYS_INLINE void copy_line(char *to, const char *from) {
-  copy_ends(to, from, RETT_LINE, RETT_LINE);
+  copy_fixed(to, from, RETT_LINE);
 }
 
 /* Copies a line or more, with every store but the first and last aligned. */

@@ -1,7 +1,8 @@
 #include "planner/host/build.h"
-#include "planner/host/cost.h"
 
 #include <string.h>
+
+enum { MAX_RUNS = 1024 }; /* more are too short to be worth fetching */
 
 _Static_assert(sizeof(rett_host_plan) <= RETT_MAX_PLAN_BYTES, "a host plan must fit");
 
@@ -79,9 +80,9 @@ static void add_rows(rett_host_plan *plan, const rett_tensor *tensor, const rett
 static int32_t add_runs(rett_host_plan *plan, rett_table table, const rett_tensor *tensor,
                         const rett_tile *tile, const rett_block *block) {
   const bool input = table == RETT_RUNS_IN;
-  const rett_runs *runs = input ? &block->in : &block->out;
+  const rett_footprint *runs = input ? &block->in : &block->out;
   rett_nest *nest = open_table(plan, table);
-  if (!rett_worth_fetching(tensor, runs) || (!input && plan->route == RETT_STREAMED)) {
+  if (!tensor->in_memory || runs->count > MAX_RUNS || (!input && plan->route == RETT_STREAMED)) {
     nest->length = 0;
     return 0;
   }

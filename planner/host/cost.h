@@ -1,12 +1,12 @@
-/* Predicts the time of a host plan on one core. */
+/* Predicts the time of a host plan on one core, by counting what it does. */
 #ifndef RETT_PLANNER_HOST_COST_H
 #define RETT_PLANNER_HOST_COST_H
 
 #include "planner/host/moves.h"
 
-bool rett_worth_fetching(const rett_tensor *tensor, const rett_runs *runs);
-
-float rett_host_seconds(const rett_tensor *tensor, const rett_tile *tile, const rett_block *block,
-                        const rett_moves *moves, rett_route route);
+/* The two parts add up to the plan's time. */
+float rett_mover_seconds(const rett_tensor *tensor, const rett_tile *tile, const rett_moves *moves);
+float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, const rett_block *block,
+                          rett_route route);
 
 #endif

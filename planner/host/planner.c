@@ -4,9 +4,12 @@
 
 #include <stdio.h>
 
-enum { ROW_BYTES, ROUTE, MOVER }; /* a recipe's settings */
+enum { AIM, ROUTE, MOVER }; /* a recipe's settings */
 
-static const int row_targets[] = {2 * RETT_LINE, 4 * RETT_LINE, 8 * RETT_LINE, 32 * RETT_LINE};
+static const rett_tile_aim aims[] = {{128, 64, 2048},  {256, 64, 4096},  {512, 64, 4096},
+                                     {1024, 64, 4096}, {2048, 64, 4096}, {128, 256, 8192},
+                                     {256, 128, 8192}, {512, 256, 16384}};
+enum { AIM_COUNT = sizeof aims / sizeof aims[0] };
 
 typedef struct {
   rett_candidate *ranked;
@@ -24,52 +27,44 @@ static void offer(ranking *list, rett_recipe recipe, float seconds) {
     list->ranked[place] = (rett_candidate){recipe, seconds, 1};
 }
 
-static bool can_take(const rett_tensor *tensor, const rett_tile *tile, rett_route route) {
-  if (route == RETT_DIRECT)
-    return tensor->usage.type == RETT_BYTES;
-  return route == RETT_STAGED || (!tensor->usage.accumulate && tile->row_bytes >= RETT_LINE);
-}
-
-static void offer_tile(ranking *list, const rett_tensor *tensor, const rett_tile *tile,
-                       int target) {
-  rett_block cached;
-  rett_block streamed;
-  rett_group_tiles(tensor, tile, RETT_STAGED, &cached);
-  rett_group_tiles(tensor, tile, RETT_STREAMED, &streamed);
+static void offer_tile(ranking *list, const rett_tensor *tensor, const rett_tile *tile, int aim) {
+  float memory[RETT_ROUTE_COUNT];
+  rett_block block;
+  for (rett_route route = 0; route < RETT_ROUTE_COUNT; route++) {
+    if (route != RETT_STAGED) /* which has the blocks of a direct plan */
+      rett_group_tiles(tensor, tile, route, &block);
+    memory[route] = rett_memory_seconds(tensor, tile, &block, route);
+  }
   for (rett_mover mover = 0; mover < RETT_MOVER_COUNT; mover++) {
     rett_moves moves;
-    for (rett_route route = 0; route < RETT_ROUTE_COUNT; route++) {
-      if (!can_take(tensor, tile, route))
-        continue;
-      /* Streamed plans move as staged ones do. */
-      if (route != RETT_STREAMED &&
-          !rett_plan_moves(tensor, tile, route == RETT_DIRECT, mover, &moves)) {
-        if (route == RETT_STAGED)
-          break;
-        continue;
-      }
-      const rett_block *block = route == RETT_STREAMED ? &streamed : &cached;
-      offer(list, (rett_recipe){{target, route, mover}},
-            rett_host_seconds(tensor, tile, block, &moves, route));
-    }
+    if (tensor->usage.type == RETT_BYTES && rett_plan_moves(tensor, tile, true, mover, &moves))
+      offer(list, (rett_recipe){{aim, RETT_DIRECT, mover}},
+            memory[RETT_DIRECT] + rett_mover_seconds(tensor, tile, &moves));
+    if (!rett_plan_moves(tensor, tile, false, mover, &moves))
+      continue;
+    const float moving = rett_mover_seconds(tensor, tile, &moves);
+    offer(list, (rett_recipe){{aim, RETT_STAGED, mover}}, memory[RETT_STAGED] + moving);
+    if (!tensor->usage.accumulate && tile->row_bytes >= RETT_LINE)
+      offer(list, (rett_recipe){{aim, RETT_STREAMED, mover}}, memory[RETT_STREAMED] + moving);
   }
+}
+
+static bool repeats_a_tile(const rett_tile *tiles, int count) {
+  for (int i = 0; i < count; i++)
+    if (tiles[i].bytes == tiles[count].bytes && tiles[i].row_bytes == tiles[count].row_bytes)
+      return true;
+  return false;
 }
 
 static int rank(const rett_task *task, rett_candidate *ranked, int capacity) {
   ranking list = {ranked, 0, capacity};
   rett_tensor tensor;
   rett_open_tensor(task, &tensor);
-  int32_t last_bytes = 0;
-  int32_t last_row_bytes = 0;
-  for (size_t i = 0; i < sizeof row_targets / sizeof row_targets[0]; i++) {
-    rett_tile tile;
-    if (!rett_cut_tile(&tensor, row_targets[i], &tile) ||
-        (tile.bytes == last_bytes && tile.row_bytes == last_row_bytes))
-      continue;
-    last_bytes = tile.bytes;
-    last_row_bytes = tile.row_bytes;
-    offer_tile(&list, &tensor, &tile, row_targets[i]);
-  }
+  rett_tile tiles[AIM_COUNT];
+  int count = 0;
+  for (int aim = 0; aim < AIM_COUNT; aim++)
+    if (rett_cut_tile(&tensor, aims[aim], &tiles[count]) && !repeats_a_tile(tiles, count))
+      offer_tile(&list, &tensor, &tiles[count++], aim);
   return list.count;
 }
 
@@ -80,7 +75,7 @@ static size_t build(const rett_task *task, const rett_recipe *recipe, void *plan
   rett_block block;
   rett_moves moves;
   rett_open_tensor(task, &tensor);
-  rett_cut_tile(&tensor, recipe->settings[ROW_BYTES], &tile);
+  rett_cut_tile(&tensor, aims[recipe->settings[AIM]], &tile);
   rett_group_tiles(&tensor, &tile, route, &block);
   rett_plan_moves(&tensor, &tile, route == RETT_DIRECT, recipe->settings[MOVER], &moves);
   return rett_build_host_plan(&tensor, &tile, &block, &moves, route, plan);

@@ -2,18 +2,13 @@
 
 #include <stdlib.h>
 
-#ifdef TUNE
-extern int knob[16];
-#define KNOB(i, v) (knob[i] ? knob[i] : (v))
-#else
-#define KNOB(i, v) (v)
-#endif
-#define MIN_TILE KNOB(0, 2048)
-#define IN_RUN KNOB(1, 1024)
-#define OUT_RUN KNOB(2, 512)
-#define MIN_BLOCK KNOB(3, 16384)
-#define MAX_BLOCK KNOB(4, 65536)
-enum { MAX_ELEMENT = 4096, MAX_TILE = 49152 };
+enum {
+  MAX_ELEMENT = 4096, /* longer ones are cut */
+  MAX_TILE = 49152,
+  IN_RUN = 2048, /* what a block aims at, since shorter runs are fetched more slowly */
+  OUT_RUN = 512,
+  MIN_BLOCK = 65536
+};
 
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
   const rett_shape *shape = task->shape;
@@ -21,6 +16,8 @@ void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
   tensor->cpu = task->hardware;
   tensor->usage = task->usage;
   tensor->volume = rett_shape_volume(shape);
+  tensor->in_memory = tensor->volume > tensor->cpu->shared_cache / 3;
+  tensor->ragged_input = false;
   tensor->rank = (int)shape->rank + 1;
   tensor->axes[0] = (rett_axis){shape->element_bytes / number, number, number};
   tensor->by_input[0] = tensor->by_output[0] = 0;
@@ -34,6 +31,8 @@ void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
   for (int i = 0; i < shape->rank; i++) {
     const int place = i < repeating ? i + (int)shape->rank - repeating : i - repeating;
     tensor->axes[i + 1] = shape->axes[i];
+    tensor->ragged_input |=
+        llabs(shape->axes[i].in) > 4 * RETT_LINE && shape->axes[i].in % RETT_LINE;
     tensor->by_output[i + 1] = (uint8_t)(i + 1);
     tensor->by_input[place + 1] = (uint8_t)(order[i] + 1);
   }
@@ -108,17 +107,30 @@ static void arrange_buffer(const rett_tensor *tensor, rett_tile *tile) {
         tile->in_buffer[tile->rank++] = (uint8_t)axis;
 }
 
-bool rett_cut_tile(const rett_tensor *tensor, int row_bytes, rett_tile *tile) {
+static void measure_tile(const rett_tensor *tensor, rett_tile *tile) {
+  tile->count = 1;
+  tile->in_row_bytes = (int32_t)tensor->axes[0].in;
+  for (int i = 0; i < tensor->rank; i++) {
+    const rett_axis *axis = &tensor->axes[tensor->by_input[i]];
+    const int32_t part = tile->extents[tensor->by_input[i]];
+    tile->count *= (float)(part == 1 ? axis->extent : rett_steps(axis->extent, part));
+    if (llabs(axis->in) == tile->in_row_bytes)
+      tile->in_row_bytes *= part;
+  }
+}
+
+bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile) {
   const rett_axis *element = &tensor->axes[0];
   for (int i = 0; i < tensor->rank; i++)
     tile->extents[i] = 1;
   tile->extents[0] = choose_part(element->extent, element->in, MAX_ELEMENT);
   tile->bytes = tile->extents[0] * (int32_t)element->in;
-  lengthen(tensor, tensor->by_output, row_bytes, 0, tile);
-  lengthen(tensor, tensor->by_input, RETT_LINE, MIN_TILE, tile);
-  if (tile->bytes > MAX_TILE && row_bytes > 2 * RETT_LINE)
+  lengthen(tensor, tensor->by_output, aim.row, 0, tile);
+  lengthen(tensor, tensor->by_input, aim.in_row, aim.tile, tile);
+  if (tile->bytes > MAX_TILE && aim.row * aim.in_row > 2 * RETT_LINE * RETT_LINE)
     return false;
   arrange_buffer(tensor, tile);
+  measure_tile(tensor, tile);
   return true;
 }
 
@@ -151,9 +163,9 @@ static void widen(const rett_tensor *tensor, const rett_tile *tile, const uint8_
 }
 
 /* A gap of less than a line does not end a run. */
-static rett_runs find_runs(const rett_tensor *tensor, const rett_tile *tile,
-                           const rett_block *block, bool input) {
-  rett_runs runs = {.bytes = tensor->axes[0].in, .count = 1};
+static rett_footprint find_footprint(const rett_tensor *tensor, const rett_tile *tile,
+                                     const rett_block *block, bool input) {
+  rett_footprint runs = {.bytes = tensor->axes[0].in, .count = 1};
   for (int i = 0; i < tensor->rank; i++) {
     const int axis = input ? tensor->by_input[i] : i;
     const int64_t stride = input ? tensor->axes[axis].in : tensor->axes[axis].out;
@@ -192,10 +204,14 @@ void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_rou
   block->tiles = 1;
   for (int i = 0; i < tensor->rank; i++)
     block->groups[i] = 1;
+  /* Small tensors get small blocks, so that threads can share them evenly. */
+  const int64_t share = tensor->volume / (tensor->in_memory ? 128 : 32);
+  const int64_t cached = tensor->cpu->private_cache / 8;
+  const int64_t limit = share < cached ? share : cached;
   if (route != RETT_STREAMED) /* the output is fetched too */
-    widen(tensor, tile, tensor->by_output, OUT_RUN, 0, MAX_BLOCK / 4, block);
-  widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, MAX_BLOCK, block);
-  block->in = find_runs(tensor, tile, block, true);
-  block->out = find_runs(tensor, tile, block, false);
+    widen(tensor, tile, tensor->by_output, OUT_RUN, 0, limit / 4, block);
+  widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
+  block->in = find_footprint(tensor, tile, block, true);
+  block->out = find_footprint(tensor, tile, block, false);
   find_chain(tensor, tile, block);
 }

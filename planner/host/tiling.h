@@ -3,6 +3,7 @@
 #define RETT_PLANNER_HOST_TILING_H
 
 #include "planner/host/planner.h"
+#include "planner/split.h"
 
 enum { RETT_MAX_TILE_AXES = 16 };
 
@@ -11,13 +12,21 @@ typedef struct {
   const rett_cpu *cpu;
   rett_usage usage;
   int64_t volume;
+  bool in_memory;    /* too large to be in cache */
+  bool ragged_input; /* its rows start anywhere in a line */
   int rank;
   uint8_t by_input[RETT_HOST_MAX_AXES], by_output[RETT_HOST_MAX_AXES];
   rett_axis axes[RETT_HOST_MAX_AXES];
 } rett_tensor;
 
+/* Bytes to aim at. */
 typedef struct {
-  int32_t bytes, element_bytes, row_bytes;
+  int32_t row, in_row, tile;
+} rett_tile_aim;
+
+typedef struct {
+  int32_t bytes, element_bytes, row_bytes, in_row_bytes;
+  float count;
   int row_axes; /* the tensor's first so many axes make a row */
   int rank;     /* of the axes, besides the element, on which the tile is longer than 1 */
   uint8_t in_buffer[RETT_MAX_TILE_AXES]; /* those axes, in the buffer's order */
@@ -28,21 +37,21 @@ typedef struct {
 typedef struct {
   int64_t start, bytes, count;
   uint64_t axes; /* a bit for each that leads from run to run */
-} rett_runs;
+} rett_footprint;
 
 typedef struct {
   int32_t tiles;
   int32_t groups[RETT_HOST_MAX_AXES];
-  rett_runs in, out;
+  rett_footprint in, out;
   uint64_t chain;      /* a bit for each axis along which the next tile continues the rows */
   int64_t chain_bytes; /* how long the rows become in that way */
 } rett_block;
 
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor);
 
-/* Aims at rows of `row_bytes`. Returns false if the tile is too large for the buffer, which it
- * never is for rows of two lines. */
-bool rett_cut_tile(const rett_tensor *tensor, int row_bytes, rett_tile *tile);
+/* Returns false if the tile is too large for the buffer, which it never is for rows of two lines
+ * and input rows of one. */
+bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile);
 
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
                       rett_block *block);
