@@ -19,7 +19,7 @@ static const test_target host = {TARGET_HOST, "host",  LIBRETT_BACKEND_HOST, MEM
 static const test_target gpu = {TARGET_GPU, "gpu",     LIBRETT_BACKEND_GPU, MEMORY_DEVICE,
                                 2000,       512 << 10, (int64_t)1 << 31};
 static const test_target emulated = {
-    TARGET_EMULATED, NULL, LIBRETT_BACKEND_GPU, MEMORY_HOST, 150, 96 << 10, 128 << 10};
+    TARGET_EMULATED, NULL, LIBRETT_BACKEND_GPU, MEMORY_HOST, 150, 96 << 10, 256 << 10};
 
 static test_target targets[MAX_TARGETS];
 static int target_count;
