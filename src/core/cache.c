@@ -5,13 +5,12 @@
 
 #include "src/core/error.h"
 #include "src/core/heap.h"
-
-#include <pthread.h>
+#include "src/core/lock.h"
 
 enum { SHARDS = 64, KEPT = RETT_CACHE_CAPACITY / SHARDS, FIRST_BUCKETS = 64 };
 
 typedef struct {
-  RETT_APART pthread_mutex_t lock;
+  RETT_APART rett_lock lock;
   rett_record **buckets;
   size_t bucket_count; /* a power of two, or zero */
   size_t records;
@@ -20,12 +19,11 @@ typedef struct {
   rett_record *clock[KEPT];
 } cache_shard;
 
-__extension__ static cache_shard shards[SHARDS] = {
-    [0 ... SHARDS - 1] = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+static cache_shard shards[SHARDS];
 
 static cache_shard *lock_shard(uint64_t hash) {
   cache_shard *shard = &shards[(hash >> 48) % SHARDS];
-  pthread_mutex_lock(&shard->lock);
+  rett_take_lock(&shard->lock);
   return shard;
 }
 
@@ -120,7 +118,7 @@ static rett_record *look_up(const rett_key *key, uint64_t references, rett_recor
   }
   if (record)
     take(shard, record, references);
-  pthread_mutex_unlock(&shard->lock);
+  rett_drop_lock(&shard->lock);
   return record;
 }
 
@@ -147,7 +145,7 @@ void rett_cache_release(rett_record *record, uint64_t references) {
   }
   cache_shard *shard = lock_shard(record->key.hash);
   release_locked(shard, record, references);
-  pthread_mutex_unlock(&shard->lock);
+  rett_drop_lock(&shard->lock);
 }
 
 void rett_cache_retune(uint64_t hash) {
@@ -155,12 +153,12 @@ void rett_cache_retune(uint64_t hash) {
   for (rett_record *record = chain_of(shard, hash); record; record = record->next)
     if (record->key.hash == hash)
       atomic_fetch_add(&record->tuning, 1);
-  pthread_mutex_unlock(&shard->lock);
+  rett_drop_lock(&shard->lock);
 }
 
 void rett_cache_clear(void) {
   for (cache_shard *shard = shards; shard < shards + SHARDS; shard++) {
-    pthread_mutex_lock(&shard->lock);
+    rett_take_lock(&shard->lock);
     for (int i = 0; i < KEPT; i++)
       vacate(shard, &shard->clock[i]);
     if (shard->records == 0) {
@@ -168,18 +166,18 @@ void rett_cache_clear(void) {
       shard->buckets = NULL;
       shard->bucket_count = 0;
     }
-    pthread_mutex_unlock(&shard->lock);
+    rett_drop_lock(&shard->lock);
   }
 }
 
 void rett_cache_count(librettCacheCounters *counters) {
   counters->capacity += RETT_CACHE_CAPACITY;
   for (cache_shard *shard = shards; shard < shards + SHARDS; shard++) {
-    pthread_mutex_lock(&shard->lock);
+    rett_take_lock(&shard->lock);
     counters->hits += shard->hits;
     counters->misses += shard->misses;
     counters->evictions += shard->evictions;
     counters->records += shard->records;
-    pthread_mutex_unlock(&shard->lock);
+    rett_drop_lock(&shard->lock);
   }
 }

@@ -9,6 +9,7 @@
 typedef struct {
   librettHandle value; /* zero in an unused slot */
   rett_numbers numbers;
+  bool visited, copied; /* by another lane */
   rett_record *record;
   librett_gpuStream_t stream; /* of librettExecute */
 } rett_handle;

@@ -1,13 +1,18 @@
 /* The 32-bit range is dealt to the lanes a block at a time, round and round. A block's live handles
  * are all in the table of the lane that owns it; when it is dealt again they move with it, and
- * their values are passed over. */
+ * their values are passed over.
+ *
+ * Many threads may run the plans that one has made. So that they do not queue at its lane, each
+ * keeps copies of such handles, and destroying a handle that was copied revokes all copies. */
 #include "src/core/handles.h"
 
 #include "src/core/error.h"
 
-static pthread_mutex_t dealing = PTHREAD_MUTEX_INITIALIZER; /* taken before any lane's lock */
+static rett_lock dealing;                   /* taken before any lane's lock */
 static uint16_t next_block = 0xA5C3;        /* far from what uninitialised memory tends to hold */
 static _Atomic uint8_t owners[RETT_BLOCKS]; /* one more than the lane's number, or zero */
+
+static struct { RETT_APART _Atomic uint64_t count; } revocations;
 
 static rett_lane *owner_of(uint32_t block) {
   const int owner = atomic_load(&owners[block]);
@@ -46,7 +51,7 @@ static bool hand_over(uint32_t block, rett_lane *from, rett_lane *to) {
 
 /* Offers the next block to a lane that is not locked. False if there is no memory. */
 static bool deal(rett_lane *to) {
-  pthread_mutex_lock(&dealing);
+  rett_take_lock(&dealing);
   const uint32_t block = next_block;
   rett_lane *from = owner_of(block) ? owner_of(block) : to;
   rett_lock_lane(from < to ? from : to);
@@ -60,7 +65,7 @@ static bool deal(rett_lane *to) {
   if (from != to)
     rett_leave_lane(from);
   rett_leave_lane(to);
-  pthread_mutex_unlock(&dealing);
+  rett_drop_lock(&dealing);
   return dealt;
 }
 
@@ -103,13 +108,49 @@ static librettResult find_locked(librettHandle value, rett_lane **lane, rett_han
                    "handle %u is not a live plan: it was destroyed, or no plan was made", value);
 }
 
-librettResult rett_borrow(librettHandle value, rett_loan *loan) {
+/* The slot is checked first: if the handle is live after that, the record there is really its. */
+static bool borrow_copy(rett_lane *lane, librettHandle value, rett_loan *loan) {
+  const rett_handle_copy *copy = &lane->copies[value % RETT_LANE_COPIES];
+  if (copy->handle.value != value || !copy->slot || copy->slot->record != copy->handle.record ||
+      copy->revocations != atomic_load(&revocations.count))
+    return false;
+  copy->slot->stock--;
+  *loan = (rett_loan){copy->handle, lane};
+  return true;
+}
+
+static void lend(rett_lane *lane, const rett_handle *handle, rett_loan *loan) {
+  rett_lane_retain(lane, handle->record);
+  *loan = (rett_loan){*handle, lane};
+}
+
+/* Copies a handle at its second visit, so that one that is passed on for one run costs no more. */
+static librettResult borrow_from_owner(rett_lane *own, librettHandle value, rett_loan *loan) {
+  rett_lane *owner = NULL;
   rett_handle *handle = NULL;
-  RETT_TRY(find_locked(value, &loan->lane, &handle));
-  loan->handle = *handle;
-  rett_lane_retain(loan->lane, handle->record);
-  rett_leave_lane(loan->lane);
+  RETT_TRY(find_locked(value, &owner, &handle));
+  handle->copied = handle->visited && handle->record->shared;
+  handle->visited = true;
+  lend(owner, handle, loan);
+  const uint64_t revoked = atomic_load(&revocations.count);
+  rett_leave_lane(owner);
+  if (loan->handle.copied) {
+    rett_lock_lane(own);
+    own->copies[value % RETT_LANE_COPIES] =
+        (rett_handle_copy){loan->handle, rett_lane_adopt(own, loan->handle.record), revoked};
+    rett_leave_lane(own);
+  }
   return LIBRETT_SUCCESS;
+}
+
+librettResult rett_borrow(librettHandle value, rett_loan *loan) {
+  rett_lane *own = rett_enter_lane();
+  const rett_handle *handle = rett_table_find(&own->handles, value);
+  if (handle)
+    lend(own, handle, loan);
+  const bool found = handle || borrow_copy(own, value, loan);
+  rett_leave_lane(own);
+  return found ? LIBRETT_SUCCESS : borrow_from_owner(own, value, loan);
 }
 
 void rett_give_back(const rett_loan *loan) {
@@ -122,6 +163,8 @@ librettResult librettDestroy(librettHandle plan) {
   rett_lane *lane = NULL;
   rett_handle *handle = NULL;
   RETT_TRY(find_locked(plan, &lane, &handle));
+  if (handle->copied)
+    atomic_fetch_add(&revocations.count, 1);
   rett_lane_release(lane, handle->record);
   rett_table_remove(&lane->handles, handle);
   rett_leave_lane(lane);
@@ -129,7 +172,7 @@ librettResult librettDestroy(librettHandle plan) {
 }
 
 void rett_skip_handle_blocks(unsigned blocks) {
-  pthread_mutex_lock(&dealing);
+  rett_take_lock(&dealing);
   next_block = (uint16_t)(next_block + blocks);
-  pthread_mutex_unlock(&dealing);
+  rett_drop_lock(&dealing);
 }

@@ -6,10 +6,7 @@
 
 #include <string.h>
 
-/* Keeps data that different threads write on different pairs of cache lines. */
-#define RETT_APART _Alignas(128)
-
-/* Without padding, and stored only as far as rett_key_size. */
+/* Stored only as far as rett_key_size. */
 typedef struct {
   uint64_t hash; /* of the shape alone, so that all its records share a bucket */
   const rett_device *device;
@@ -21,9 +18,20 @@ static inline size_t rett_key_size(const rett_key *key) {
   return offsetof(rett_key, shape) + rett_shape_size(&key->shape);
 }
 
+/* Word by word: memcmp's wide loads would stall on a key that has only just been written. */
+static inline bool rett_same_shape(const rett_shape *a, const rett_shape *b) {
+  if (a->rank != b->rank)
+    return false;
+  int64_t difference = a->element_bytes ^ b->element_bytes;
+  const rett_axis *other = b->axes;
+  for (const rett_axis *axis = a->axes; axis < a->axes + a->rank && !difference; axis++, other++)
+    difference = (axis->extent ^ other->extent) | (axis->in ^ other->in) | (axis->out ^ other->out);
+  return !difference;
+}
+
 static inline bool rett_same_key(const rett_key *a, const rett_key *b) {
-  return a->hash == b->hash && a->shape.rank == b->shape.rank &&
-         memcmp(a, b, rett_key_size(a)) == 0;
+  return a->hash == b->hash && a->device == b->device && a->offsets.in == b->offsets.in &&
+         a->offsets.out == b->offsets.out && rett_same_shape(&a->shape, &b->shape);
 }
 
 static inline bool rett_same_usage(rett_usage a, rett_usage b) {

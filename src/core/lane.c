@@ -5,8 +5,7 @@
 /* More than a lane can ever have on loan, and few enough for every lane to hold at once. */
 #define STOCK (UINT64_C(1) << 56)
 
-__extension__ rett_lane rett_lanes[RETT_LANES] = {
-    [0 ... RETT_LANES - 1] = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+rett_lane rett_lanes[RETT_LANES];
 
 static _Atomic uint64_t threads_seen;
 
@@ -19,8 +18,35 @@ rett_lane *rett_enter_lane(void) {
   return lane;
 }
 
-static rett_lane_slot *slot_of(rett_lane *lane, const rett_key *key) {
-  return &lane->slots[((key->hash >> 32) + (uint64_t)key->device->ordinal) % RETT_LANE_SLOTS];
+static size_t set_of(const rett_key *key) {
+  return (key->hash >> 32) % RETT_LANE_SETS;
+}
+
+static uint64_t tag_of(const rett_key *key) {
+  return (key->hash >> 40 & 0xFF) | 0x80;
+}
+
+/* Has a bit in each byte that equals `tag`. It may mark bytes above the first of those too. */
+static uint64_t matching(uint64_t tags, uint64_t tag) {
+  const uint64_t ones = 0x0101010101010101U;
+  const uint64_t differences = tags ^ tag * ones;
+  return (differences - ones) & ~differences & ones << 7;
+}
+
+static int first_way(uint64_t matches) {
+  return __builtin_ctzll(matches) / 8;
+}
+
+/* The slot that holds `record`, or if that is NULL, a record of the key. NULL if there is none. */
+static inline rett_lane_slot *find_slot(rett_lane *lane, const rett_key *key,
+                                        const rett_record *record) {
+  const size_t set = set_of(key);
+  for (uint64_t ways = matching(lane->tags[set], tag_of(key)); ways; ways &= ways - 1) {
+    rett_lane_slot *slot = &lane->slots[set][first_way(ways)];
+    if (record ? slot->record == record : rett_same_key(&slot->record->key, key))
+      return slot;
+  }
+  return NULL;
 }
 
 static void empty_slot(rett_lane_slot *slot) {
@@ -29,15 +55,28 @@ static void empty_slot(rett_lane_slot *slot) {
   slot->record = NULL;
 }
 
+/* Takes over a stock of references. A full set loses a random way, which unlike losing the oldest
+ * still gives hits to a loop over more shapes than fit. */
+static rett_lane_slot *fill_slot(rett_lane *lane, rett_record *record) {
+  const size_t set = set_of(&record->key);
+  const uint64_t empty = matching(lane->tags[set], 0);
+  lane->victim = rett_mix(lane->victim, record->key.hash);
+  const int way = empty ? first_way(empty) : (int)(lane->victim % RETT_LANE_WAYS);
+  rett_lane_slot *slot = &lane->slots[set][way];
+  empty_slot(slot);
+  *slot = (rett_lane_slot){record, STOCK};
+  lane->tags[set] &= ~(UINT64_C(0xFF) << 8 * way);
+  lane->tags[set] |= tag_of(&record->key) << 8 * way;
+  return slot;
+}
+
 librettResult rett_lane_acquire(rett_lane *lane, const rett_key *key, rett_record **acquired) {
-  rett_lane_slot *slot = slot_of(lane, key);
-  if (slot->record && rett_same_key(&slot->record->key, key)) {
+  rett_lane_slot *slot = find_slot(lane, key, NULL);
+  if (slot) {
     lane->hits++;
   } else {
-    rett_record *record = NULL;
-    RETT_TRY(rett_cache_acquire(key, STOCK, &record));
-    empty_slot(slot);
-    *slot = (rett_lane_slot){record, STOCK};
+    RETT_TRY(rett_cache_acquire(key, STOCK, acquired));
+    slot = fill_slot(lane, *acquired);
   }
   slot->stock--;
   *acquired = slot->record;
@@ -45,19 +84,27 @@ librettResult rett_lane_acquire(rett_lane *lane, const rett_key *key, rett_recor
 }
 
 void rett_lane_retain(rett_lane *lane, rett_record *record) {
-  rett_lane_slot *slot = slot_of(lane, &record->key);
-  if (slot->record == record)
+  rett_lane_slot *slot = find_slot(lane, &record->key, record);
+  if (slot)
     slot->stock--;
   else
     atomic_fetch_add(&record->references, 1);
 }
 
 void rett_lane_release(rett_lane *lane, rett_record *record) {
-  rett_lane_slot *slot = slot_of(lane, &record->key);
-  if (slot->record == record)
+  rett_lane_slot *slot = find_slot(lane, &record->key, record);
+  if (slot)
     slot->stock++;
   else
     rett_cache_release(record, 1);
+}
+
+rett_lane_slot *rett_lane_adopt(rett_lane *lane, rett_record *record) {
+  rett_lane_slot *slot = find_slot(lane, &record->key, record);
+  if (slot)
+    return slot;
+  atomic_fetch_add(&record->references, STOCK);
+  return fill_slot(lane, record);
 }
 
 static const rett_lane *end_of_used_lanes(void) {
@@ -68,8 +115,9 @@ static const rett_lane *end_of_used_lanes(void) {
 void rett_lanes_clear(void) {
   for (rett_lane *lane = rett_lanes; lane < end_of_used_lanes(); lane++) {
     rett_lock_lane(lane);
-    for (int i = 0; i < RETT_LANE_SLOTS; i++)
-      empty_slot(&lane->slots[i]);
+    for (int set = 0; set < RETT_LANE_SETS; set++)
+      for (int way = 0; lane->tags[set] != 0; way++, lane->tags[set] >>= 8)
+        empty_slot(&lane->slots[set][way]);
     rett_table_trim(&lane->handles);
     rett_leave_lane(lane);
   }
@@ -78,7 +126,7 @@ void rett_lanes_clear(void) {
 void rett_lanes_count(librettCacheCounters *counters) {
   for (rett_lane *lane = rett_lanes; lane < end_of_used_lanes(); lane++) {
     rett_lock_lane(lane);
-    counters->capacity += RETT_LANE_SLOTS;
+    counters->capacity += RETT_LANE_SETS * RETT_LANE_WAYS;
     counters->hits += lane->hits;
     counters->handles += lane->handles.count;
     rett_leave_lane(lane);

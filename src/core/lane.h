@@ -6,10 +6,9 @@
 
 #include "src/core/cache.h"
 #include "src/core/handle_table.h"
+#include "src/core/lock.h"
 
-#include <pthread.h>
-
-enum { RETT_LANES = 64, RETT_LANE_SLOTS = 256 };
+enum { RETT_LANES = 64, RETT_LANE_SETS = 256, RETT_LANE_WAYS = 8, RETT_LANE_COPIES = 64 };
 
 /* Holds a large stock of references to its record, and lends them out. */
 typedef struct {
@@ -17,13 +16,23 @@ typedef struct {
   uint64_t stock;
 } rett_lane_slot;
 
+/* A handle of another lane. It holds no reference, and counts only while `slot` has its record. */
 typedef struct {
-  RETT_APART pthread_mutex_t lock;
+  rett_handle handle;
+  rett_lane_slot *slot;
+  uint64_t revocations;
+} rett_handle_copy;
+
+typedef struct {
+  RETT_APART rett_lock lock;
   rett_handle_table handles;
   librettHandle next_value; /* of the block that the lane is giving out */
   uint32_t values_left;
   uint64_t hits;
-  rett_lane_slot slots[RETT_LANE_SLOTS];
+  uint64_t victim;
+  uint64_t tags[RETT_LANE_SETS]; /* a byte of the hash for each way; zero if it is empty */
+  rett_lane_slot slots[RETT_LANE_SETS][RETT_LANE_WAYS];
+  rett_handle_copy copies[RETT_LANE_COPIES];
 } rett_lane;
 
 extern rett_lane rett_lanes[RETT_LANES];
@@ -32,17 +41,20 @@ extern rett_lane rett_lanes[RETT_LANES];
 rett_lane *rett_enter_lane(void);
 
 static inline void rett_lock_lane(rett_lane *lane) {
-  pthread_mutex_lock(&lane->lock);
+  rett_take_lock(&lane->lock);
 }
 
 static inline void rett_leave_lane(rett_lane *lane) {
-  pthread_mutex_unlock(&lane->lock);
+  rett_drop_lock(&lane->lock);
 }
 
 /* These take or drop one reference, through a locked lane. */
 librettResult rett_lane_acquire(rett_lane *lane, const rett_key *key, rett_record **acquired);
 void rett_lane_retain(rett_lane *lane, rett_record *record);
 void rett_lane_release(rett_lane *lane, rett_record *record);
+
+/* Puts a shared record, to which the caller holds a reference, in a slot of a locked lane. */
+rett_lane_slot *rett_lane_adopt(rett_lane *lane, rett_record *record);
 
 /* Drops what the lanes hold only as caches. */
 void rett_lanes_clear(void);

@@ -2,22 +2,21 @@
 
 #include "src/core/cache.h"
 #include "src/core/error.h"
+#include "src/core/lock.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { SETS = 64, WAYS = RETT_MAX_WINNERS / SETS };
 
 typedef struct {
-  RETT_APART pthread_mutex_t lock;
+  RETT_APART rett_lock lock;
   atomic_int count; /* read without the lock, so that a program that never measures takes none */
   int oldest;
   uint64_t hashes[WAYS]; /* of the shapes */
   rett_winner *winners[WAYS];
 } winner_set;
 
-__extension__ static winner_set sets[SETS] = {
-    [0 ... SETS - 1] = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+static winner_set sets[SETS];
 
 rett_winner *rett_winner_create(const char *device, rett_usage usage, const rett_shape *shape) {
   rett_winner *winner = calloc(1, offsetof(rett_winner, shape) + rett_shape_size(shape));
@@ -44,8 +43,7 @@ static int find(winner_set *set, uint64_t hash, const char *device, rett_usage u
   for (int way = 0; way < count; way++) {
     const rett_winner *winner = set->winners[way];
     if (set->hashes[way] == hash && rett_same_usage(winner->usage, usage) &&
-        strcmp(winner->device, device) == 0 && winner->shape.rank == shape->rank &&
-        memcmp(&winner->shape, shape, rett_shape_size(shape)) == 0)
+        strcmp(winner->device, device) == 0 && rett_same_shape(&winner->shape, shape))
       return way;
   }
   return count;
@@ -54,7 +52,7 @@ static int find(winner_set *set, uint64_t hash, const char *device, rett_usage u
 static void remember(rett_winner *winner) {
   const uint64_t hash = rett_hash_shape(&winner->shape);
   winner_set *set = &sets[hash % SETS];
-  pthread_mutex_lock(&set->lock);
+  rett_take_lock(&set->lock);
   int way = find(set, hash, winner->device, winner->usage, &winner->shape);
   if (way == WAYS) {
     way = set->oldest;
@@ -65,7 +63,7 @@ static void remember(rett_winner *winner) {
   free(set->winners[way]);
   set->winners[way] = winner;
   set->hashes[way] = hash;
-  pthread_mutex_unlock(&set->lock);
+  rett_drop_lock(&set->lock);
   rett_cache_retune(hash);
 }
 
@@ -81,12 +79,12 @@ bool rett_recall_winner(const rett_key *key, rett_usage usage, rett_recipe *reci
   winner_set *set = &sets[key->hash % SETS];
   if (atomic_load(&set->count) == 0)
     return false;
-  pthread_mutex_lock(&set->lock);
+  rett_take_lock(&set->lock);
   const int way = find(set, key->hash, key->device->name, usage, &key->shape);
   const bool found = way < atomic_load(&set->count);
   if (found)
     *recipe = set->winners[way]->recipe;
-  pthread_mutex_unlock(&set->lock);
+  rett_drop_lock(&set->lock);
   return found;
 }
 
@@ -106,9 +104,9 @@ static bool copy_set(winner_set *set, rett_winner **list) {
 librettResult rett_copy_winners(rett_winner **list) {
   rett_winner *copies = NULL;
   for (winner_set *set = sets; set < sets + SETS; set++) {
-    pthread_mutex_lock(&set->lock);
+    rett_take_lock(&set->lock);
     const bool copied = copy_set(set, &copies);
-    pthread_mutex_unlock(&set->lock);
+    rett_drop_lock(&set->lock);
     if (!copied) {
       rett_free_winners(copies);
       return RETT_NO_MEMORY("a copy of the measured choices");
@@ -120,13 +118,13 @@ librettResult rett_copy_winners(rett_winner **list) {
 
 void rett_forget_winners(void) {
   for (winner_set *set = sets; set < sets + SETS; set++) {
-    pthread_mutex_lock(&set->lock);
+    rett_take_lock(&set->lock);
     for (int way = atomic_exchange(&set->count, 0); way-- > 0;) {
       free(set->winners[way]);
       set->winners[way] = NULL;
       rett_cache_retune(set->hashes[way]);
     }
     set->oldest = 0;
-    pthread_mutex_unlock(&set->lock);
+    rett_drop_lock(&set->lock);
   }
 }

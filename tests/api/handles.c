@@ -86,6 +86,34 @@ static void *make_handle(void *plan) {
   return NULL;
 }
 
+static void *destroy_handle(void *plan) {
+  librettDestroy(*(librettHandle *)plan);
+  return NULL;
+}
+
+static void for_other_lanes(void (*action)(rett_lane *)) {
+  rett_lane *own = rett_enter_lane();
+  rett_leave_lane(own);
+  for (rett_lane *lane = rett_lanes; lane < rett_lanes + RETT_LANES; lane++)
+    if (lane != own)
+      action(lane);
+}
+
+START_TEST(running_another_threads_plan_needs_no_lock_of_theirs) {
+  librettHandle theirs = 0;
+  on_another_thread(make_handle, &theirs);
+  ck_assert(is_live(theirs) && is_live(theirs));
+  for_other_lanes(rett_lock_lane);
+  const int choice = mock_choice(theirs);
+  for_other_lanes(rett_leave_lane);
+  ck_assert_int_eq(choice, 0);
+  librettFinalize(); /* which empties the slot that the copy relies on */
+  ck_assert(is_live(theirs) && is_live(theirs));
+  on_another_thread(destroy_handle, &theirs);
+  assert_dead(theirs);
+}
+END_TEST
+
 /* Leaves the lane at the end of a block, and returns that block's number. */
 static unsigned finish_block(void) {
   librettHandle plan = 0;
@@ -143,6 +171,7 @@ void add_handle_tests(TCase *tests) {
   tcase_add_test(tests, a_value_that_is_not_live_is_harmless);
   tcase_add_test(tests, no_value_is_given_out_twice);
   tcase_add_test(tests, handles_come_and_go_in_any_order);
+  tcase_add_test(tests, running_another_threads_plan_needs_no_lock_of_theirs);
   tcase_add_loop_test(tests, after_the_wrap_live_values_are_passed_over, 0, 2);
   tcase_add_test(tests, a_block_that_is_in_use_is_not_dealt_again);
   tcase_add_test(tests, zero_is_never_given_out);

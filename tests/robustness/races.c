@@ -6,6 +6,7 @@
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 

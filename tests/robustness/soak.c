@@ -13,11 +13,11 @@
 
 enum {
   THREADS = 16,
-  RANK = 3,
-  LONGEST = 9,
-  WIDEST = 12,
-  MOST_BYTES = LONGEST * LONGEST * LONGEST * WIDEST,
-  OUTPUT_BYTES = 256 << 10, /* filled by about 250 rounds, with no wait between them */
+  RANK = 4,
+  LONGEST = 6,
+  WIDEST = 16,
+  MOST_BYTES = LONGEST * LONGEST * LONGEST * LONGEST * WIDEST,
+  OUTPUT_BYTES = 256 << 10, /* filled by about 120 rounds, with no wait between them */
   COMMON_SHAPES = 64
 };
 
