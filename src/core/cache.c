@@ -21,6 +21,11 @@ typedef struct {
 
 static cache_shard shards[SHARDS];
 
+/* The clock's flags only steer eviction, so they need no ordering. */
+static void set_flag(atomic_bool *flag, bool value) {
+  atomic_store_explicit(flag, value, memory_order_relaxed);
+}
+
 static cache_shard *lock_shard(uint64_t hash) {
   cache_shard *shard = &shards[(hash >> 48) % SHARDS];
   rett_take_lock(&shard->lock);
@@ -74,7 +79,7 @@ static void release_locked(cache_shard *shard, rett_record *record, uint64_t ref
 static void vacate(cache_shard *shard, rett_record **place) {
   if (!*place)
     return;
-  (*place)->kept = false;
+  set_flag(&(*place)->kept, false);
   release_locked(shard, *place, 1);
   *place = NULL;
 }
@@ -86,17 +91,17 @@ static void keep(cache_shard *shard, rett_record *record) {
     place = &shard->clock[shard->hand++ % KEPT];
     if (!*place || !(*place)->recent)
       break;
-    (*place)->recent = false;
+    set_flag(&(*place)->recent, false);
   }
   shard->evictions += *place != NULL;
   vacate(shard, place);
   *place = record;
-  record->kept = true;
+  set_flag(&record->kept, true);
 }
 
 static void take(cache_shard *shard, rett_record *record, uint64_t references) {
   atomic_fetch_add(&record->references, references + !record->kept);
-  record->recent = record->kept;
+  set_flag(&record->recent, record->kept);
   if (!record->kept)
     keep(shard, record);
 }
@@ -146,6 +151,12 @@ void rett_cache_release(rett_record *record, uint64_t references) {
   cache_shard *shard = lock_shard(record->key.hash);
   release_locked(shard, record, references);
   rett_drop_lock(&shard->lock);
+}
+
+bool rett_cache_still_keeps(rett_record *record, bool used) {
+  if (used)
+    set_flag(&record->recent, true);
+  return record->kept;
 }
 
 void rett_cache_retune(uint64_t hash) {

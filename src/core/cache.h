@@ -12,6 +12,9 @@ enum { RETT_CACHE_CAPACITY = 8192 };
 librettResult rett_cache_acquire(const rett_key *key, uint64_t references, rett_record **acquired);
 void rett_cache_release(rett_record *record, uint64_t references);
 
+/* Whether the cache has not evicted the record. `used` tells it of hits that it did not see. */
+bool rett_cache_still_keeps(rett_record *record, bool used);
+
 /* Has the records of the shape with this hash choose their plans again. */
 void rett_cache_retune(uint64_t hash);
 

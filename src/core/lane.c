@@ -49,10 +49,24 @@ static inline rett_lane_slot *find_slot(rett_lane *lane, const rett_key *key,
   return NULL;
 }
 
-static void empty_slot(rett_lane_slot *slot) {
+static void empty_slot(rett_lane *lane, size_t set, int way) {
+  rett_lane_slot *slot = &lane->slots[set][way];
   if (slot->record)
     rett_cache_release(slot->record, slot->stock);
   slot->record = NULL;
+  lane->tags[set] &= ~(UINT64_C(0xFF) << 8 * way);
+}
+
+/* Keeps the lane in step with the shared cache, a set at a time, so that under a stream of new
+ * shapes the lanes hold few records besides its. */
+static void sweep(rett_lane *lane) {
+  const size_t set = lane->sweeps++ % RETT_LANE_SETS;
+  for (int way = 0; way < RETT_LANE_WAYS; way++) {
+    rett_lane_slot *slot = &lane->slots[set][way];
+    if (slot->record && !rett_cache_still_keeps(slot->record, slot->used) && !slot->used)
+      empty_slot(lane, set, way);
+    slot->used = false;
+  }
 }
 
 /* Takes over a stock of references. A full set loses a random way, which unlike losing the oldest
@@ -63,9 +77,8 @@ static rett_lane_slot *fill_slot(rett_lane *lane, rett_record *record) {
   lane->victim = rett_mix(lane->victim, record->key.hash);
   const int way = empty ? first_way(empty) : (int)(lane->victim % RETT_LANE_WAYS);
   rett_lane_slot *slot = &lane->slots[set][way];
-  empty_slot(slot);
-  *slot = (rett_lane_slot){record, STOCK};
-  lane->tags[set] &= ~(UINT64_C(0xFF) << 8 * way);
+  empty_slot(lane, set, way);
+  *slot = (rett_lane_slot){.record = record, .stock = STOCK};
   lane->tags[set] |= tag_of(&record->key) << 8 * way;
   return slot;
 }
@@ -74,8 +87,11 @@ librettResult rett_lane_acquire(rett_lane *lane, const rett_key *key, rett_recor
   rett_lane_slot *slot = find_slot(lane, key, NULL);
   if (slot) {
     lane->hits++;
+    slot->used = true;
   } else {
     RETT_TRY(rett_cache_acquire(key, STOCK, acquired));
+    if (!atomic_load(&(*acquired)->plans)) /* a new shape, whose planning dwarfs a sweep */
+      sweep(lane);
     slot = fill_slot(lane, *acquired);
   }
   slot->stock--;
@@ -115,9 +131,9 @@ static const rett_lane *end_of_used_lanes(void) {
 void rett_lanes_clear(void) {
   for (rett_lane *lane = rett_lanes; lane < end_of_used_lanes(); lane++) {
     rett_lock_lane(lane);
-    for (int set = 0; set < RETT_LANE_SETS; set++)
-      for (int way = 0; lane->tags[set] != 0; way++, lane->tags[set] >>= 8)
-        empty_slot(&lane->slots[set][way]);
+    for (size_t set = 0; set < RETT_LANE_SETS; set++)
+      for (int way = 0; lane->tags[set] != 0; way++)
+        empty_slot(lane, set, way);
     rett_table_trim(&lane->handles);
     rett_leave_lane(lane);
   }

@@ -8,12 +8,13 @@
 #include "src/core/handle_table.h"
 #include "src/core/lock.h"
 
-enum { RETT_LANES = 64, RETT_LANE_SETS = 256, RETT_LANE_WAYS = 8, RETT_LANE_COPIES = 64 };
+enum { RETT_LANES = 64, RETT_LANE_SETS = 128, RETT_LANE_WAYS = 8, RETT_LANE_COPIES = 64 };
 
 /* Holds a large stock of references to its record, and lends them out. */
 typedef struct {
   rett_record *record;
-  uint64_t stock;
+  uint64_t stock : 63;
+  uint64_t used : 1; /* since the last sweep */
 } rett_lane_slot;
 
 /* A handle of another lane. It holds no reference, and counts only while `slot` has its record. */
@@ -29,7 +30,7 @@ typedef struct {
   librettHandle next_value; /* of the block that the lane is giving out */
   uint32_t values_left;
   uint64_t hits;
-  uint64_t victim;
+  uint64_t victim, sweeps;
   uint64_t tags[RETT_LANE_SETS]; /* a byte of the hash for each way; zero if it is empty */
   rett_lane_slot slots[RETT_LANE_SETS][RETT_LANE_WAYS];
   rett_handle_copy copies[RETT_LANE_COPIES];

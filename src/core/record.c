@@ -109,9 +109,17 @@ static rett_plan *find_plan(rett_plan *plan, const choice *chosen) {
   return plan;
 }
 
-static rett_plan *build_plan(const rett_record *record, const choice *chosen, unsigned tuning) {
-  _Alignas(max_align_t) char bytes[RETT_MAX_PLAN_BYTES];
-  const size_t size = rett_record_build(record, chosen->usage, &chosen->recipe, bytes);
+static const rett_plan *find_twin(const rett_plan *plan, const void *bytes, size_t size) {
+  while (plan && (plan->size != size || memcmp(plan->own_bytes, bytes, size) != 0))
+    plan = plan->next;
+  return plan;
+}
+
+static rett_plan *build_plan(rett_record *record, const choice *chosen, unsigned tuning) {
+  _Alignas(max_align_t) char bytes[RETT_MAX_PLAN_BYTES] = {0};
+  const size_t built = rett_record_build(record, chosen->usage, &chosen->recipe, bytes);
+  const rett_plan *twin = find_twin(atomic_load(&record->plans), bytes, built);
+  const size_t size = twin ? 0 : built;
   rett_plan *plan = rett_allocate(sizeof *plan + size);
   if (!plan)
     return NULL;
@@ -120,7 +128,8 @@ static rett_plan *build_plan(const rett_record *record, const choice *chosen, un
   atomic_init(&plan->tuning, tuning);
   plan->size = (uint32_t)size;
   plan->recipe = chosen->recipe;
-  memcpy(plan->bytes, bytes, size);
+  memcpy(plan->own_bytes, bytes, size);
+  plan->bytes = twin ? twin->own_bytes : plan->own_bytes;
   return plan;
 }
 

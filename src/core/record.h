@@ -13,17 +13,18 @@ typedef struct rett_plan {
   rett_usage usage;
   bool measured;
   atomic_uint tuning; /* the record's `tuning` when this plan was last chosen */
-  uint32_t size;
+  uint32_t size;      /* of `own_bytes` */
+  const void *bytes;  /* its own, or those of an earlier plan that came out the same */
   rett_recipe recipe;
-  max_align_t bytes[];
+  max_align_t own_bytes[];
 } rett_plan;
 
 typedef struct rett_record {
   /* The cache's fields. */
   _Atomic uint64_t references;
   struct rett_record *next;
-  bool shared; /* in the cache's table; a forced plan's record is not */
-  bool kept, recent;
+  bool shared;              /* in the cache's table; a forced plan's record is not */
+  atomic_bool kept, recent; /* in the clock; used since its hand last passed */
 
   atomic_uint tuning; /* raised when a measured winner may change the choice of plan */
   rett_plan *_Atomic plans;

@@ -6,6 +6,7 @@
 #include "tests/support/suite.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +19,8 @@ enum {
   WIDEST = 16,
   MOST_BYTES = LONGEST * LONGEST * LONGEST * LONGEST * WIDEST,
   OUTPUT_BYTES = 256 << 10, /* filled by about 120 rounds, with no wait between them */
-  COMMON_SHAPES = 64
+  COMMON_SHAPES = 64,
+  SLACK_BYTES = 512 << 10 /* less than a byte for each round of a full run */
 };
 
 typedef struct {
@@ -94,7 +96,29 @@ int64_t peak_process_bytes(void) {
   return (int64_t)usage.ru_maxrss * 1024;
 }
 
-soak_growth soak(memory_kind kind, int64_t rounds, int64_t (*device_bytes)(void)) {
+typedef struct {
+  librettCacheCounters cache;
+  int64_t other_bytes; /* all that malloc has given out, once the cache is emptied */
+  int64_t device_bytes;
+} census;
+
+/* How full the cache is depends on how the threads were scheduled, so it is counted apart. */
+static census take_census(int64_t (*device_bytes)(void)) {
+  census now = {.device_bytes = device_bytes ? device_bytes() : 0};
+  librettInspectCache(&now.cache);
+  librettFinalize();
+  const struct mallinfo2 heap = mallinfo2();
+  now.other_bytes = (int64_t)(heap.uordblks + heap.hblkhd);
+  printf("%" PRIu64 " rounds, %" PRIu64 " evictions, %" PRIu64 " records; KiB: cache %" PRIu64
+         ", other heap %" PRId64 ", peak resident %" PRId64 ", device %" PRId64 "\n",
+         now.cache.hits + now.cache.misses, now.cache.evictions, now.cache.records,
+         now.cache.bytes >> 10, now.other_bytes >> 10, peak_process_bytes() >> 10,
+         now.device_bytes >> 10);
+  fflush(stdout);
+  return now;
+}
+
+void soak(memory_kind kind, int64_t rounds, int64_t (*device_bytes)(void)) {
   static worker workers[THREADS];
   pthread_barrier_t pause;
   ck_assert_int_ge(rounds, 5 * THREADS);
@@ -103,30 +127,19 @@ soak_growth soak(memory_kind kind, int64_t rounds, int64_t (*device_bytes)(void)
     *w = (worker){.pause = &pause, .kind = kind, .rounds = rounds / THREADS, .state = w - workers};
     ck_assert_int_eq(pthread_create(&w->thread, NULL, work, w), 0);
   }
-  librettCacheCounters cache[2];
-  soak_growth held[2];
+  census held[2];
   for (int i = 0; i < 2; i++) {
     pthread_barrier_wait(&pause);
-    librettInspectCache(&cache[i]);
-    held[i] = (soak_growth){peak_process_bytes(), device_bytes ? device_bytes() : 0};
-    printf("%" PRIu64 " plans: %" PRIu64 " evictions, heap %" PRIu64 ", process %" PRId64
-           ", device %" PRId64 " bytes\n",
-           cache[i].hits + cache[i].misses, cache[i].evictions, cache[i].bytes,
-           held[i].process_bytes, held[i].device_bytes);
+    held[i] = take_census(device_bytes);
     pthread_barrier_wait(&pause);
   }
   for (int i = 0; i < THREADS; i++)
     pthread_join(workers[i].thread, NULL);
   pthread_barrier_destroy(&pause);
 
-  ck_assert_uint_gt(cache[1].evictions, 0);
-  ck_assert_uint_le(cache[1].records, cache[1].capacity);
-  ck_assert_uint_eq(cache[1].handles, 0);
-  if (cache[0].evictions > cache[0].capacity) /* a short run has not filled the cache by then */
-    ck_assert_uint_le(cache[1].bytes, cache[0].bytes + cache[0].bytes / 10);
-  librettFinalize();
-  librettInspectCache(&cache[1]);
-  ck_assert_uint_eq(cache[1].bytes, 0);
-  return (soak_growth){held[1].process_bytes - held[0].process_bytes,
-                       held[1].device_bytes - held[0].device_bytes};
+  ck_assert_uint_gt(held[1].cache.evictions, 0);
+  ck_assert_uint_le(held[1].cache.records, held[1].cache.capacity);
+  ck_assert_uint_eq(held[1].cache.handles, 0);
+  ck_assert_int_lt(held[1].other_bytes - held[0].other_bytes, SLACK_BYTES);
+  ck_assert_int_le(held[1].device_bytes, held[0].device_bytes);
 }
