@@ -32,8 +32,9 @@ static bool reaches_peer_memory(int ordinal, const void *pointer) {
   return memory.mapped;
 }
 
-static librettResult check_pointer(const rett_device *device, const void *pointer,
-                                   const char *role) {
+static librettResult check_pointer(const rett_device *device, const void *pointer, const char *role,
+                                   librett_gpuStream_t stream, bool *granule) {
+  (void)stream;
   gpu_memory memory;
   const gpuError_t error = gpu_memory_at(pointer, &memory);
   if (error == gpuErrorInvalidValue) /* how HIP 5 says that it does not know the address */
@@ -52,6 +53,7 @@ static librettResult check_pointer(const rett_device *device, const void *pointe
                      "the %s (%p) is host or unallocated memory, which %s cannot reach; pass "
                      "device, managed or pinned memory, or plan for the host",
                      role, pointer, device->name);
+  *granule = memory.kind == GPU_MEMORY_DEVICE;
   return LIBRETT_SUCCESS;
 }
 

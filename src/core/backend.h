@@ -6,6 +6,8 @@
 #include "librett/librett.h"
 #include "planner/planner.h"
 
+enum { RETT_GRANULE_BYTES = 2 << 20 }; /* in which GPUs map their own memory */
+
 /* Lives as long as the process, so its address is its identity. */
 typedef struct {
   const struct rett_backend *backend;
@@ -20,8 +22,11 @@ typedef struct rett_backend {
   /* The device of a stream, or the current device for a default or capturing stream. */
   librettResult (*device_of)(librett_gpuStream_t stream, const rett_device **device);
 
-  /* Whether the device can address this byte. `role` names it in the error text. NULL: always. */
-  librettResult (*check_pointer)(const rett_device *device, const void *pointer, const char *role);
+  /* Whether work on the stream can address this byte. `role` names it in the error text. Sets
+   * *granule if the same is then known of the aligned RETT_GRANULE_BYTES around it. NULL: always.
+   */
+  librettResult (*check_pointer)(const rett_device *device, const void *pointer, const char *role,
+                                 librett_gpuStream_t stream, bool *granule);
 
   /* Starts the jobs, having checked that the stream belongs to the device. */
   librettResult (*submit)(const rett_device *device, const rett_job *jobs, size_t count,

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 typedef struct {
-  librett_gpuStream_t stream;
-  bool many;
+  rett_call call;
   const rett_device *device;     /* that of the first item */
   const librettProblem *problem; /* the latest item's */
   rett_handle handle;            /* for that problem */
@@ -23,7 +22,7 @@ static librettResult take_problem(batch_state *batch, const librettProblem *prob
   RETT_TRY(rett_backend_of(problem, &backend));
   RETT_TRY(rett_read_problem(problem, &key, &batch->handle.numbers));
   if (!batch->device)
-    RETT_TRY(backend->device_of(batch->stream, &batch->device));
+    RETT_TRY(backend->device_of(batch->call.stream, &batch->device));
   else if (backend != batch->device->backend)
     return RETT_REFUSE("its backend is not that of item 0; a batch runs on one backend");
   key.device = batch->device;
@@ -41,7 +40,7 @@ static librettResult add_item(batch_state *batch, const librettBatchItem *item) 
     RETT_TRY(take_problem(batch, item->problem));
   const librettOperands operands = {item->input, item->output, item->alpha, item->beta};
   rett_job *job = &batch->jobs[batch->job_count];
-  RETT_TRY(rett_make_job(&batch->handle, &operands, batch->many, job));
+  RETT_TRY(rett_make_job(&batch->handle, &operands, &batch->call, job));
   batch->job_count += job->plan != NULL;
   return LIBRETT_SUCCESS;
 }
@@ -60,8 +59,8 @@ static librettResult add_items(batch_state *batch, size_t count, const librettBa
 /* Submits the jobs if `status` says that all were made, and lets go of their records. */
 static librettResult finish(const batch_state *batch, librettResult status) {
   if (status == LIBRETT_SUCCESS && batch->job_count > 0)
-    status =
-        batch->device->backend->submit(batch->device, batch->jobs, batch->job_count, batch->stream);
+    status = batch->device->backend->submit(batch->device, batch->jobs, batch->job_count,
+                                            batch->call.stream);
   rett_lane *lane = rett_enter_lane();
   for (size_t i = 0; i < batch->record_count; i++)
     rett_lane_release(lane, batch->records[i]);
@@ -74,7 +73,7 @@ librettResult librettTranspose(const librettProblem *problem, const void *input,
                                librett_gpuStream_t stream) {
   rett_job job;
   rett_record *record = NULL;
-  batch_state batch = {.stream = stream, .jobs = &job, .records = &record};
+  batch_state batch = {.call = {.stream = stream}, .jobs = &job, .records = &record};
   return finish(&batch, add_item(&batch, &(librettBatchItem){problem, input, output, alpha, beta}));
 }
 
@@ -90,8 +89,9 @@ librettResult librettTransposeBatch(size_t count, const librettBatchItem *items,
   rett_job *jobs = malloc(count * item_bytes);
   if (!jobs)
     return RETT_NO_MEMORY("a batch");
+  uintptr_t granules[RETT_KNOWN_GRANULES] = {0};
   batch_state batch = {
-      .stream = stream, .many = count > 1, .jobs = jobs, .records = (void *)(jobs + count)};
+      .call = {stream, count > 1, granules}, .jobs = jobs, .records = (void *)(jobs + count)};
   const librettResult status = finish(&batch, add_items(&batch, count, items));
   free(jobs);
   return status;

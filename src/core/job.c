@@ -106,16 +106,31 @@ static librettResult check_apart(const rett_shape *shape, const rett_operands *o
   return LIBRETT_SUCCESS;
 }
 
-static librettResult check_reach(const rett_device *device, const buffer *side,
-                                 const char *end_role) {
-  RETT_TRY(device->backend->check_pointer(device, side->first, side->role));
+static librettResult check_byte(const rett_device *device, const rett_call *call, const char *byte,
+                                const char *role) {
+  const uintptr_t granule = (uintptr_t)byte | (RETT_GRANULE_BYTES - 1);
+  uintptr_t *known =
+      call->granules ? &call->granules[rett_mix(0, granule) % RETT_KNOWN_GRANULES] : NULL;
+  if (known && *known == granule)
+    return LIBRETT_SUCCESS;
+  bool whole_granule = false;
+  RETT_TRY(device->backend->check_pointer(device, byte, role, call->stream, &whole_granule));
+  if (known && whole_granule)
+    *known = granule;
+  return LIBRETT_SUCCESS;
+}
+
+static librettResult check_reach(const rett_device *device, const rett_call *call,
+                                 const buffer *side, const char *end_role) {
+  RETT_TRY(check_byte(device, call, side->first, side->role));
   if (last_offset(side) >= BOTH_ENDS_BYTES - 1)
-    return device->backend->check_pointer(device, side->last, end_role);
+    return check_byte(device, call, side->last, end_role);
   return LIBRETT_SUCCESS;
 }
 
 librettResult rett_check_operands(const rett_handle *handle, const librettOperands *given,
-                                  rett_operands *operands, rett_usage *usage) {
+                                  const rett_call *call, rett_operands *operands,
+                                  rett_usage *usage) {
   const rett_record *record = handle->record;
   RETT_TRY(rett_read_operands(handle, given, operands, usage));
   if (rett_record_is_empty(record))
@@ -129,18 +144,18 @@ librettResult rett_check_operands(const rett_handle *handle, const librettOperan
   RETT_TRY(check_apart(&record->key.shape, operands, &in, &out));
   if (!rett_record_backend(record)->check_pointer)
     return LIBRETT_SUCCESS;
-  RETT_TRY(check_reach(record->key.device, &in, "end of the input"));
-  return check_reach(record->key.device, &out, "end of the output");
+  RETT_TRY(check_reach(record->key.device, call, &in, "end of the input"));
+  return check_reach(record->key.device, call, &out, "end of the output");
 }
 
-librettResult rett_make_job(const rett_handle *handle, const librettOperands *given, bool batched,
-                            rett_job *job) {
+librettResult rett_make_job(const rett_handle *handle, const librettOperands *given,
+                            const rett_call *call, rett_job *job) {
   rett_usage usage;
   job->plan = NULL;
-  RETT_TRY(rett_check_operands(handle, given, &job->operands, &usage));
+  RETT_TRY(rett_check_operands(handle, given, call, &job->operands, &usage));
   if (rett_record_is_empty(handle->record))
     return LIBRETT_SUCCESS;
-  usage.batched = batched;
+  usage.batched = call->batched;
   const rett_plan *plan = NULL;
   RETT_TRY(rett_record_plan(handle->record, usage, &plan));
   job->plan = plan->bytes;

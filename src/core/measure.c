@@ -82,7 +82,8 @@ static librettResult measure(rett_record *record, const librettOperands *given,
                              librett_gpuStream_t stream, bool reuse) {
   race_state race = {.record = record, .stream = stream};
   const rett_handle plain = {.record = record};
-  RETT_TRY(rett_check_operands(&plain, given, &race.operands, &race.usage));
+  RETT_TRY(rett_check_operands(&plain, given, &(rett_call){.stream = stream}, &race.operands,
+                               &race.usage));
   if (rett_record_is_empty(record))
     return LIBRETT_SUCCESS;
   if (reuse) {

@@ -49,10 +49,11 @@ static librettResult run(librettHandle plan, const librettOperands *operands,
   rett_loan loan;
   RETT_TRY(rett_borrow(plan, &loan));
   const rett_device *device = loan.handle.record->key.device;
+  const rett_call call = {.stream = stream ? *stream : loan.handle.stream};
   rett_job job;
-  librettResult status = rett_make_job(&loan.handle, operands, false, &job);
+  librettResult status = rett_make_job(&loan.handle, operands, &call, &job);
   if (status == LIBRETT_SUCCESS && job.plan)
-    status = device->backend->submit(device, &job, 1, stream ? *stream : loan.handle.stream);
+    status = device->backend->submit(device, &job, 1, call.stream);
   rett_give_back(&loan);
   return status;
 }

@@ -35,6 +35,22 @@ START_TEST(one_bad_item_stops_all_and_is_named) {
 }
 END_TEST
 
+START_TEST(device_memory_is_checked_once_for_each_granule) {
+  librettBatchItem items[8];
+  for (int i = 0; i < COUNT(items); i++) {
+    items[i] = item_of(&matrix);
+    items[i].output = MOCK_OUT + i * RETT_GRANULE_BYTES / 4;
+  }
+  assert_success(librettTransposeBatch(COUNT(items), items, NULL));
+  ck_assert_int_eq(mock.pointer_checks, 16);
+  mock.granules = true;
+  assert_success(librettTransposeBatch(COUNT(items), items, NULL));
+  ck_assert_int_eq(mock.pointer_checks, 16 + 3);
+  mock.unreachable = MOCK_OUT + RETT_GRANULE_BYTES;
+  assert_refused(librettTransposeBatch(COUNT(items), items, NULL), "item 4: Mock GPU 80GB cannot");
+}
+END_TEST
+
 /* Evicts the plans of its own first items before it is submitted. */
 START_TEST(a_batch_may_hold_more_shapes_than_the_cache) {
   enum { ITEMS = 3 * RETT_CACHE_CAPACITY };
@@ -55,5 +71,6 @@ END_TEST
 void add_batch_tests(TCase *tests) {
   tcase_add_test(tests, a_batch_is_one_submission_without_its_empty_items);
   tcase_add_test(tests, one_bad_item_stops_all_and_is_named);
+  tcase_add_test(tests, device_memory_is_checked_once_for_each_granule);
   tcase_add_test(tests, a_batch_may_hold_more_shapes_than_the_cache);
 }

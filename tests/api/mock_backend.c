@@ -47,8 +47,11 @@ static librettResult device_of(librett_gpuStream_t stream, const rett_device **d
   return maybe_fail();
 }
 
-static librettResult check_pointer(const rett_device *device, const void *pointer,
-                                   const char *role) {
+static librettResult check_pointer(const rett_device *device, const void *pointer, const char *role,
+                                   librett_gpuStream_t stream, bool *granule) {
+  mock.pointer_checks++;
+  mock.checked_stream = stream;
+  *granule = mock.granules;
   if (mock.unreachable && (uintptr_t)pointer >= (uintptr_t)mock.unreachable)
     return RETT_REFUSE("%s cannot reach the %s", device->name, role);
   return maybe_fail();

@@ -23,11 +23,13 @@ typedef struct {
   double seconds[MOCK_CANDIDATES]; /* that each takes */
   int unlucky;                     /* a candidate whose first sample is ten times too slow */
   const char *unreachable;         /* the first address that the device cannot reach, or NULL */
+  bool granules;                   /* a pointer check speaks for its whole granule */
   int calls_before_failure;        /* negative: never fail */
 
   /* Noted by the backend. */
-  int rankings, submissions, jobs;
+  int rankings, pointer_checks, submissions, jobs;
   int samples[MOCK_CANDIDATES];
+  librett_gpuStream_t checked_stream;
   mock_plan plan; /* these three are of the latest job */
   rett_operands operands;
   librett_gpuStream_t stream;

@@ -84,7 +84,7 @@ START_TEST(plans_of_one_shape_keep_their_own_stream_and_type) {
   const librettHandle typed =
       create(&(librettProblem)MATRIX(.type = LIBRETT_COMPLEX64, .conjugate = 1));
   assert_success(librettExecute(classic, MOCK_IN, MOCK_OUT));
-  ck_assert(mock.stream == own && !mock.operands.scaling.conjugate);
+  ck_assert(mock.stream == own && mock.checked_stream == own && !mock.operands.scaling.conjugate);
   assert_success(librettExecute(typed, MOCK_IN, MOCK_OUT));
   ck_assert(mock.stream == NULL && mock.operands.scaling.conjugate);
   assert_success(librettRun(classic, MOCK_IN, MOCK_OUT, NULL, NULL, other));
