@@ -18,19 +18,18 @@ typedef struct {
 
 static librettResult take_problem(batch_state *batch, const librettProblem *problem) {
   const rett_backend *backend = NULL;
-  rett_key key;
   RETT_TRY(rett_backend_of(problem, &backend));
-  RETT_TRY(rett_read_problem(problem, &key, &batch->handle.numbers));
   if (!batch->device)
-    RETT_TRY(backend->device_of(batch->call.stream, &batch->device));
+    RETT_TRY(rett_device_for(problem, backend, batch->call.stream, &batch->device));
   else if (backend != batch->device->backend)
     return RETT_REFUSE("its backend is not that of item 0; a batch runs on one backend");
-  key.device = batch->device;
   rett_lane *lane = rett_enter_lane();
-  const librettResult status = rett_lane_acquire(lane, &key, &batch->handle.record);
+  const librettResult status =
+      rett_lane_acquire(lane, problem, batch->device, &batch->handle.record);
   rett_leave_lane(lane);
   RETT_TRY(status);
   batch->records[batch->record_count++] = batch->handle.record;
+  batch->handle.numbers = rett_numbers_of(problem);
   batch->problem = problem;
   return LIBRETT_SUCCESS;
 }

@@ -50,13 +50,13 @@ bool rett_table_reserve(rett_handle_table *table, size_t more) {
   return count * 8 <= table->capacity * 7 || resize(table, count);
 }
 
-bool rett_table_insert(rett_handle_table *table, const rett_handle *handle) {
-  rett_handle *slot = probe(table, handle->value);
+rett_handle *rett_table_insert(rett_handle_table *table, librettHandle value) {
+  rett_handle *slot = probe(table, value);
   if (slot->value != 0)
-    return false;
-  *slot = *handle;
+    return NULL;
+  slot->value = value;
   table->count++;
-  return true;
+  return slot;
 }
 
 static size_t distance(const rett_handle_table *table, size_t from, size_t to) {

@@ -25,8 +25,8 @@ rett_handle *rett_table_find(const rett_handle_table *table, librettHandle value
 /* Makes room for that many insertions; false if there is no memory. */
 bool rett_table_reserve(rett_handle_table *table, size_t more);
 
-/* False, changing nothing, if the value is present. */
-bool rett_table_insert(rett_handle_table *table, const rett_handle *handle);
+/* The value's new entry, to be filled in; NULL if the value is present. */
+rett_handle *rett_table_insert(rett_handle_table *table, librettHandle value);
 
 void rett_table_remove(rett_handle_table *table, rett_handle *handle);
 

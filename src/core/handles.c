@@ -28,7 +28,7 @@ static bool move_handles(rett_handle_table *from, rett_handle_table *to, librett
   for (librettHandle value = first; live > 0; value++) {
     rett_handle *handle = rett_table_find(from, value);
     if (handle) {
-      (void)rett_table_insert(to, handle);
+      *rett_table_insert(to, value) = *handle;
       rett_table_remove(from, handle);
       live--;
     }
@@ -79,16 +79,20 @@ static bool make_room(rett_lane *lane) {
   return dealt && rett_table_reserve(&lane->handles, 1);
 }
 
-librettResult rett_handle_add(rett_lane *lane, rett_handle handle, librettHandle *value) {
-  do {
+librettResult rett_handle_add(rett_lane *lane, rett_record *record, rett_numbers numbers,
+                              librett_gpuStream_t stream, librettHandle *value) {
+  rett_handle *handle = NULL;
+  while (!handle) {
     if (!make_room(lane)) {
-      rett_lane_release(lane, handle.record);
+      rett_lane_release(lane, record);
       return RETT_NO_MEMORY("a handle");
     }
-    handle.value = lane->next_value++;
+    const librettHandle next = lane->next_value++;
     lane->values_left--;
-  } while (handle.value == 0 || !rett_table_insert(&lane->handles, &handle));
-  *value = handle.value;
+    handle = next != 0 ? rett_table_insert(&lane->handles, next) : NULL;
+  }
+  *value = handle->value;
+  *handle = (rett_handle){.value = *value, .numbers = numbers, .record = record, .stream = stream};
   return LIBRETT_SUCCESS;
 }
 

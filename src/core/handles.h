@@ -6,9 +6,10 @@
 
 enum { RETT_BLOCK_VALUES = 1 << 16, RETT_BLOCKS = 1 << 16 };
 
-/* Enters the handle under a new value, in a locked lane that it may unlock for a while. The handle
- * takes over the caller's reference to its record, which on failure is dropped. */
-librettResult rett_handle_add(rett_lane *lane, rett_handle handle, librettHandle *value);
+/* Enters a handle under a new value, in a locked lane that it may unlock for a while. The handle
+ * takes over the caller's reference to the record, which on failure is dropped. */
+librettResult rett_handle_add(rett_lane *lane, rett_record *record, rett_numbers numbers,
+                              librett_gpuStream_t stream, librettHandle *value);
 
 /* A copy of a handle, which stays good even if another thread destroys the plan. */
 typedef struct {

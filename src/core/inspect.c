@@ -71,9 +71,8 @@ static librettResult force(rett_handle handle, const librettOperands *given, int
     return status;
   }
   atomic_store(&handle.record->references, 1);
-  handle.visited = handle.copied = false;
   rett_lane *lane = rett_enter_lane();
-  status = rett_handle_add(lane, handle, forced);
+  status = rett_handle_add(lane, handle.record, handle.numbers, handle.stream, forced);
   rett_leave_lane(lane);
   return status;
 }

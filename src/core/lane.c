@@ -33,6 +33,10 @@ static uint64_t matching(uint64_t tags, uint64_t tag) {
   return (differences - ones) & ~differences & ones << 7;
 }
 
+static rett_lane_slot *slot_at(rett_lane *lane, size_t set, int way) {
+  return &lane->slots[set * RETT_LANE_WAYS + (size_t)way];
+}
+
 static int first_way(uint64_t matches) {
   return __builtin_ctzll(matches) / 8;
 }
@@ -42,7 +46,7 @@ static inline rett_lane_slot *find_slot(rett_lane *lane, const rett_key *key,
                                         const rett_record *record) {
   const size_t set = set_of(key);
   for (uint64_t ways = matching(lane->tags[set], tag_of(key)); ways; ways &= ways - 1) {
-    rett_lane_slot *slot = &lane->slots[set][first_way(ways)];
+    rett_lane_slot *slot = slot_at(lane, set, first_way(ways));
     if (record ? slot->record == record : rett_same_key(&slot->record->key, key))
       return slot;
   }
@@ -50,10 +54,10 @@ static inline rett_lane_slot *find_slot(rett_lane *lane, const rett_key *key,
 }
 
 static void empty_slot(rett_lane *lane, size_t set, int way) {
-  rett_lane_slot *slot = &lane->slots[set][way];
+  rett_lane_slot *slot = slot_at(lane, set, way);
   if (slot->record)
     rett_cache_release(slot->record, slot->stock);
-  slot->record = NULL;
+  *slot = (rett_lane_slot){0};
   lane->tags[set] &= ~(UINT64_C(0xFF) << 8 * way);
 }
 
@@ -62,7 +66,7 @@ static void empty_slot(rett_lane *lane, size_t set, int way) {
 static void sweep(rett_lane *lane) {
   const size_t set = lane->sweeps++ % RETT_LANE_SETS;
   for (int way = 0; way < RETT_LANE_WAYS; way++) {
-    rett_lane_slot *slot = &lane->slots[set][way];
+    rett_lane_slot *slot = slot_at(lane, set, way);
     if (slot->record && !rett_cache_still_keeps(slot->record, slot->used) && !slot->used)
       empty_slot(lane, set, way);
     slot->used = false;
@@ -76,23 +80,49 @@ static rett_lane_slot *fill_slot(rett_lane *lane, rett_record *record) {
   const uint64_t empty = matching(lane->tags[set], 0);
   lane->victim = rett_mix(lane->victim, record->key.hash);
   const int way = empty ? first_way(empty) : (int)(lane->victim % RETT_LANE_WAYS);
-  rett_lane_slot *slot = &lane->slots[set][way];
+  rett_lane_slot *slot = slot_at(lane, set, way);
   empty_slot(lane, set, way);
   *slot = (rett_lane_slot){.record = record, .stock = STOCK};
   lane->tags[set] |= tag_of(&record->key) << 8 * way;
   return slot;
 }
 
-librettResult rett_lane_acquire(rett_lane *lane, const rett_key *key, rett_record **acquired) {
-  rett_lane_slot *slot = find_slot(lane, key, NULL);
-  if (slot) {
-    lane->hits++;
-    slot->used = true;
+static void count_hit(rett_lane *lane, rett_lane_slot *slot) {
+  lane->hits++;
+  slot->used = true;
+}
+
+static librettResult find_normal_form(rett_lane *lane, const librettProblem *problem,
+                                      const rett_device *device, rett_lane_slot **slot) {
+  rett_key key;
+  RETT_TRY(rett_read_problem(problem, &key));
+  key.device = device;
+  *slot = find_slot(lane, &key, NULL);
+  if (*slot) {
+    count_hit(lane, *slot);
+    return LIBRETT_SUCCESS;
+  }
+  rett_record *record = NULL;
+  RETT_TRY(rett_cache_acquire(&key, STOCK, &record));
+  if (!atomic_load(&record->plans)) /* a new shape, whose planning dwarfs a sweep */
+    sweep(lane);
+  *slot = fill_slot(lane, record);
+  return LIBRETT_SUCCESS;
+}
+
+librettResult rett_lane_acquire(rett_lane *lane, const librettProblem *problem,
+                                const rett_device *device, rett_record **acquired) {
+  const rett_spelling spelling = rett_spell(problem);
+  uint16_t *hint =
+      &lane->hints[(rett_hash_spelling(&spelling) + (uint64_t)device->ordinal) % RETT_LANE_HINTS];
+  rett_lane_slot *slot = &lane->slots[*hint];
+  if (spelling.fields && rett_same_spelling(&slot->spelling, &spelling) &&
+      slot->record->key.device == device) {
+    count_hit(lane, slot);
   } else {
-    RETT_TRY(rett_cache_acquire(key, STOCK, acquired));
-    if (!atomic_load(&(*acquired)->plans)) /* a new shape, whose planning dwarfs a sweep */
-      sweep(lane);
-    slot = fill_slot(lane, *acquired);
+    RETT_TRY(find_normal_form(lane, problem, device, &slot));
+    slot->spelling = spelling;
+    *hint = (uint16_t)(slot - lane->slots);
   }
   slot->stock--;
   *acquired = slot->record;

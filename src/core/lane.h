@@ -7,14 +7,22 @@
 #include "src/core/cache.h"
 #include "src/core/handle_table.h"
 #include "src/core/lock.h"
+#include "src/core/spelling.h"
 
-enum { RETT_LANES = 64, RETT_LANE_SETS = 128, RETT_LANE_WAYS = 8, RETT_LANE_COPIES = 64 };
+enum {
+  RETT_LANES = 64,
+  RETT_LANE_SETS = 256,
+  RETT_LANE_WAYS = 8,
+  RETT_LANE_HINTS = 8192,
+  RETT_LANE_COPIES = 64
+};
 
 /* Holds a large stock of references to its record, and lends them out. */
 typedef struct {
   rett_record *record;
   uint64_t stock : 63;
-  uint64_t used : 1; /* since the last sweep */
+  uint64_t used : 1;      /* since the last sweep */
+  rett_spelling spelling; /* the latest that led here */
 } rett_lane_slot;
 
 /* A handle of another lane. It holds no reference, and counts only while `slot` has its record. */
@@ -32,7 +40,8 @@ typedef struct {
   uint64_t hits;
   uint64_t victim, sweeps;
   uint64_t tags[RETT_LANE_SETS]; /* a byte of the hash for each way; zero if it is empty */
-  rett_lane_slot slots[RETT_LANE_SETS][RETT_LANE_WAYS];
+  rett_lane_slot slots[RETT_LANE_SETS * RETT_LANE_WAYS];
+  uint16_t hints[RETT_LANE_HINTS]; /* by the hash of a spelling, the slot that it last led to */
   rett_handle_copy copies[RETT_LANE_COPIES];
 } rett_lane;
 
@@ -49,8 +58,9 @@ static inline void rett_leave_lane(rett_lane *lane) {
   rett_drop_lock(&lane->lock);
 }
 
-/* These take or drop one reference, through a locked lane. */
-librettResult rett_lane_acquire(rett_lane *lane, const rett_key *key, rett_record **acquired);
+/* These take or drop one reference, through a locked lane. The first checks the problem. */
+librettResult rett_lane_acquire(rett_lane *lane, const librettProblem *problem,
+                                const rett_device *device, rett_record **acquired);
 void rett_lane_retain(rett_lane *lane, rett_record *record);
 void rett_lane_release(rett_lane *lane, rett_record *record);
 

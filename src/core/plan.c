@@ -16,8 +16,9 @@ librettResult rett_clear_plan(librettHandle *plan) {
 }
 
 /* The usual plan is made now, so that a device that cannot run it says so to the planning call. */
-static librettResult acquire_planned(rett_lane *lane, const rett_key *key, rett_record **record) {
-  RETT_TRY(rett_lane_acquire(lane, key, record));
+static librettResult acquire_planned(rett_lane *lane, const librettProblem *problem,
+                                     const rett_device *device, rett_record **record) {
+  RETT_TRY(rett_lane_acquire(lane, problem, device, record));
   if (rett_record_ready_plan(*record, rett_plain_usage) || rett_record_is_empty(*record))
     return LIBRETT_SUCCESS;
   const rett_plan *plan = NULL;
@@ -31,14 +32,13 @@ static librettResult acquire_planned(rett_lane *lane, const rett_key *key, rett_
 
 librettResult rett_create(librettHandle *plan, const librettProblem *problem,
                           const rett_backend *backend, librett_gpuStream_t stream) {
-  rett_key key;
-  rett_handle handle = {.stream = stream};
-  RETT_TRY(rett_read_problem(problem, &key, &handle.numbers));
-  RETT_TRY(backend->device_of(stream, &key.device));
+  const rett_device *device = NULL;
+  RETT_TRY(rett_device_for(problem, backend, stream, &device));
+  rett_record *record = NULL;
   rett_lane *lane = rett_enter_lane();
-  librettResult status = acquire_planned(lane, &key, &handle.record);
+  librettResult status = acquire_planned(lane, problem, device, &record);
   if (status == LIBRETT_SUCCESS)
-    status = rett_handle_add(lane, handle, plan);
+    status = rett_handle_add(lane, record, rett_numbers_of(problem), stream, plan);
   rett_leave_lane(lane);
   return status;
 }

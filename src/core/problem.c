@@ -133,8 +133,7 @@ static void list_axes(const librettProblem *problem, rett_shape *shape) {
   }
 }
 
-librettResult rett_read_problem(const librettProblem *problem, rett_key *key,
-                                rett_numbers *numbers) {
+librettResult rett_read_problem(const librettProblem *problem, rett_key *key) {
   int64_t element = 0;
   bool empty = false;
   RETT_TRY(check_fields(problem));
@@ -151,7 +150,18 @@ librettResult rett_read_problem(const librettProblem *problem, rett_key *key,
   }
   key->offsets = rett_normalise(&key->shape);
   key->hash = rett_hash_shape(&key->shape);
-  numbers->type = (uint8_t)problem->type;
-  numbers->conjugate = problem->conjugate && problem->type >= LIBRETT_COMPLEX64;
   return LIBRETT_SUCCESS;
+}
+
+__attribute__((cold, noinline)) static librettResult check_problem(const librettProblem *problem) {
+  rett_key key;
+  return rett_read_problem(problem, &key);
+}
+
+librettResult rett_device_for(const librettProblem *problem, const rett_backend *backend,
+                              librett_gpuStream_t stream, const rett_device **device) {
+  const librettResult status = backend->device_of(stream, device);
+  if (status != LIBRETT_SUCCESS)
+    RETT_TRY(check_problem(problem));
+  return status;
 }

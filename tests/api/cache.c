@@ -1,6 +1,8 @@
 #include "src/core/cache.h"
 #include "tests/api/api.h"
 
+#include <stdio.h>
+
 static void plan_and_destroy(int first_rows, int shapes) {
   for (int rows = first_rows; rows < first_rows + shapes; rows++)
     librettDestroy(mock_matrix(rows));
@@ -23,6 +25,38 @@ START_TEST(spellings_of_one_transpose_share_a_record) {
   ck_assert_int_eq(mock.rankings, 1);
   ck_assert_uint_eq(counters().misses, before.misses + 1);
   ck_assert_uint_eq(counters().hits, before.hits + COUNT(spellings) - 1);
+}
+END_TEST
+
+/* Each differs from the first in one field, by an amount that a careless packing would lose. */
+START_TEST(a_known_problem_does_not_stand_for_its_neighbours) {
+  const int64_t wide = INT64_C(1) << 32;
+  const librettProblem known = MATRIX(.elementSize = 4);
+  const struct {
+    librettProblem problem;
+    const char *words;
+  } neighbours[] = {
+      {{2, LONGS(4, 3 + 4 * wide), INTS(1, 0), .elementSize = 4}, "; 274877906992 bytes"},
+      {{2, LONGS(4 - wide, 3), INTS(1, 0), .elementSize = 4}, "extents[0]"},
+      {{2, LONGS(4, 3), INTS(1, 16), .elementSize = 4}, "permutation[1]"},
+      {{3, LONGS(0, 4, 3), INTS(0, 1, 0), .elementSize = 4}, "repeats"},
+      {MATRIX(.elementSize = 4 + (size_t)wide), "; 51539607600 bytes"},
+      {MATRIX(.elementSize = 4, .type = LIBRETT_FLOAT64), "elementSize"},
+      {MATRIX(.elementSize = 4, .type = (librettType)(1 << 26)), "type"},
+      {MATRIX(.elementSize = 4, .order = (librettOrder)(1 << 22)), "order"},
+      {MATRIX(.elementSize = 4, .conjugate = 2), "conjugate"},
+      {MATRIX(.elementSize = 4, .reserved = {0, 0, 1}), "reserved"},
+      {MATRIX(.elementSize = 4, .inputStrides = LONGS(1, INT64_MAX)), "inputStrides"},
+      {MATRIX(.elementSize = 4, .outputStrides = LONGS(1, 1)), "outputStrides"},
+      {MATRIX(.elementSize = 4, .backend = LIBRETT_BACKEND_HOST), "on host"}};
+  for (int i = 0; i < COUNT(neighbours); i++) {
+    librettHandle plan = 0;
+    char text[256];
+    assert_success(librettCreate(&plan, &known));
+    if (librettCreate(&plan, &neighbours[i].problem) || librettDescribe(plan, text, sizeof text))
+      snprintf(text, sizeof text, "%s", librettLastError());
+    ck_assert_msg(strstr(text, neighbours[i].words), "neighbour %d: %s", i, text);
+  }
 }
 END_TEST
 
@@ -104,6 +138,7 @@ END_TEST
 
 void add_cache_tests(TCase *tests) {
   tcase_add_test(tests, spellings_of_one_transpose_share_a_record);
+  tcase_add_test(tests, a_known_problem_does_not_stand_for_its_neighbours);
   tcase_add_test(tests, each_device_has_its_own_record);
   tcase_add_test(tests, threads_share_what_they_have_planned);
   tcase_add_test(tests, the_cache_is_bounded_and_spares_live_plans);

@@ -38,9 +38,8 @@ static void read_as_recipe(const uint8_t *data) {
   const librettProblem problem = case_problem(&c);
   char device[RETT_DEVICE_NAME_BYTES];
   rett_key key;
-  rett_numbers numbers;
   require(!librettInspectDeviceName(c.backend, device, sizeof device), device);
-  require(!rett_read_problem(&problem, &key, &numbers), librettLastError());
+  require(!rett_read_problem(&problem, &key), librettLastError());
   const rett_usage aligned = {.in_alignment = RETT_IN_ALIGNMENT,
                               .out_alignment = RETT_OUT_ALIGNMENT};
   rett_winner *forged = rett_winner_create(device, aligned, &key.shape);
