@@ -3,6 +3,7 @@
 #include "src/backend_gpu.h"
 #include "src/core/error.h"
 
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum { MICROSECONDS_PER_LAUNCH = 6, LONGEST_HOLD_MICROSECONDS = 3000 };
@@ -32,9 +33,21 @@ static bool reaches_peer_memory(int ordinal, const void *pointer) {
   return memory.mapped;
 }
 
+/* What a graph allocates is mapped only when it runs. Until then the runtime does not know the
+ * address, but unlike host memory it cannot be read. */
+static bool is_graph_memory(const void *pointer, gpuStream_t stream) {
+  gpuStreamCaptureStatus capture = gpuStreamCaptureStatusNone;
+  if (gpuStreamIsCapturing(stream, &capture) != gpuSuccess)
+    (void)gpuGetLastError();
+  char byte = 0;
+  const struct iovec from = {(void *)pointer, 1};
+  const struct iovec to = {&byte, 1};
+  return capture == gpuStreamCaptureStatusActive &&
+         process_vm_readv(getpid(), &to, 1, &from, 1, 0) != 1;
+}
+
 static librettResult check_pointer(const rett_device *device, const void *pointer, const char *role,
                                    librett_gpuStream_t stream, bool *granule) {
-  (void)stream;
   gpu_memory memory;
   const gpuError_t error = gpu_memory_at(pointer, &memory);
   if (error == gpuErrorInvalidValue) /* how HIP 5 says that it does not know the address */
@@ -48,7 +61,8 @@ static librettResult check_pointer(const rett_device *device, const void *pointe
                      "the %s (%p) is on device %d, which the plan's device %d has no access to",
                      role, pointer, memory.device, device->ordinal);
   if (memory.kind == GPU_MEMORY_PAGEABLE &&
-      !((const rett_gpu_device *)device)->reaches_pageable_memory)
+      !((const rett_gpu_device *)device)->reaches_pageable_memory &&
+      !is_graph_memory(pointer, stream))
     return rett_fail(LIBRETT_INVALID_PARAMETER,
                      "the %s (%p) is host or unallocated memory, which %s cannot reach; pass "
                      "device, managed or pinned memory, or plan for the host",

@@ -88,22 +88,31 @@ START_TEST(a_graph_outlives_its_plan_and_loses_another_node) {
   operands_free(&operands);
 }
 
-START_TEST(memory_that_the_graph_itself_allocates) {
-  const test_case c = sample_case();
-  const size_t bytes = (size_t)case_bytes(&c);
-  test_operands operands = operands_create(&c, MEMORY_DEVICE, 1);
-  gpuStream_t stream = begin_capture();
+static librettResult transpose_through_pool(const test_operands *operands, gpuStream_t stream) {
+  const size_t bytes = operands->out_bytes;
   void *temporary = NULL;
   assert_gpu(gpuMallocAsync(&temporary, bytes, stream));
   const librettHandle plan = plan_sample(stream);
-  const librettResult status = librettExecute(plan, operands.input, temporary);
-  assert_gpu(gpuMemcpyAsync(operands.output, temporary, bytes, gpuMemcpyDeviceToDevice, stream));
+  const librettResult status = librettExecute(plan, operands->input, temporary);
+  assert_gpu(gpuMemcpyAsync(operands->output, temporary, bytes, gpuMemcpyDeviceToDevice, stream));
   assert_gpu(gpuFreeAsync(temporary, stream));
+  assert_success(librettDestroy(plan));
+  return status;
+}
+
+START_TEST(stream_ordered_memory_works_in_and_out_of_a_graph) {
+  const test_case c = sample_case();
+  test_operands operands = operands_create(&c, MEMORY_DEVICE, 1);
+  assert_success(transpose_through_pool(&operands, memory_stream()));
+  assert_transposed(&c, &operands);
+
+  operands_reset(&operands);
+  gpuStream_t stream = begin_capture();
+  const librettResult status = transpose_through_pool(&operands, stream);
   gpuGraph_t graph = end_capture(stream);
   assert_success(status);
   replay(graph);
   assert_transposed(&c, &operands);
-  assert_success(librettDestroy(plan));
   assert_gpu(gpuGraphDestroy(graph));
   operands_free(&operands);
 }
@@ -150,7 +159,7 @@ void add_graph_tests(Suite *suite) {
   tcase_add_test(group, the_very_first_plan_is_made_during_capture);
   tcase_add_test(group, random_problems_and_a_batch_are_captured);
   tcase_add_test(group, a_graph_outlives_its_plan_and_loses_another_node);
-  tcase_add_test(group, memory_that_the_graph_itself_allocates);
+  tcase_add_test(group, stream_ordered_memory_works_in_and_out_of_a_graph);
   tcase_add_test(group, measuring_is_refused_and_the_capture_survives);
   tcase_add_test(group, measuring_on_another_stream_spares_a_capture);
   suite_add_tcase(suite, group);

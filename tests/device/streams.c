@@ -49,22 +49,6 @@ START_TEST(the_null_stream) {
   operands_free(&operands);
 }
 
-START_TEST(memory_from_a_stream_ordered_pool) {
-  const test_case c = sample_case();
-  const size_t bytes = (size_t)case_bytes(&c);
-  test_operands operands = operands_create(&c, MEMORY_DEVICE, 1);
-  gpuStream_t stream = memory_stream();
-  void *pooled = NULL;
-  assert_gpu(gpuMallocAsync(&pooled, bytes, stream));
-  assert_gpu(gpuMemcpyAsync(pooled, operands.input, bytes, gpuMemcpyDeviceToDevice, stream));
-  const librettHandle plan = plan_sample(stream);
-  assert_success(librettExecute(plan, pooled, operands.output));
-  assert_gpu(gpuFreeAsync(pooled, stream));
-  assert_transposed(&c, &operands);
-  assert_success(librettDestroy(plan));
-  operands_free(&operands);
-}
-
 static bool reaches_pageable_memory(void) {
   gpuDeviceProp properties;
   assert_gpu(gpuGetDeviceProperties(&properties, 0));
@@ -120,7 +104,6 @@ void add_stream_tests(Suite *suite) {
   TCase *group = tcase_create("streams");
   tcase_add_test(group, execute_and_destroy_return_while_the_stream_is_busy);
   tcase_add_test(group, the_null_stream);
-  tcase_add_test(group, memory_from_a_stream_ordered_pool);
   tcase_add_test(group, pageable_memory_works_or_is_refused);
   int devices = 0;
   assert_gpu(gpuGetDeviceCount(&devices));

@@ -107,7 +107,8 @@ int hipGetStreamDeviceId(hipStream_t stream) {
 #endif
 
 gpuError_t gpuPointerGetAttributes(gpuPointerAttributes *attributes, const void *pointer) {
-  const int owner = (int)((uintptr_t)pointer >> 40) - 1;
+  const uintptr_t region = (uintptr_t)pointer >> 40;
+  const int owner = region <= (uintptr_t)fake.devices ? (int)region - 1 : -1;
   *attributes = (gpuPointerAttributes){.device = owner};
   if (owner == fake.current || (owner >= 0 && fake.peer_access))
     attributes->devicePointer = (void *)pointer;

@@ -43,9 +43,9 @@ typedef struct {
 
 extern fake_runtime fake;
 
-/* Addresses and streams that the fake knows. None is ever followed. */
+/* Addresses and streams that the fake knows. Nothing is there. */
 #define FAKE_DEVICE_MEMORY(device) ((char *)((uintptr_t)((device) + 1) << 40))
-#define FAKE_PAGEABLE_MEMORY ((char *)0x100000)
+#define FAKE_UNMAPPED_MEMORY ((char *)0x1000)
 #define FAKE_STREAM(device) ((gpuStream_t)((uintptr_t)((device) + 1) << 8))
 
 #endif

@@ -149,13 +149,25 @@ START_TEST(a_pending_error_outlasts_the_first_plan) {
 }
 
 START_TEST(pageable_memory_needs_a_device_that_reaches_it) {
+  char pageable[4096] = {0};
   fake.pageable_access = _i;
   librettHandle plan = 0;
   assert_success(plan_on(&plan, 0));
-  assert_status(librettExecute(plan, FAKE_PAGEABLE_MEMORY, FAKE_DEVICE_MEMORY(0)),
+  assert_status(librettExecute(plan, pageable, FAKE_DEVICE_MEMORY(0)),
                 _i ? LIBRETT_SUCCESS : LIBRETT_INVALID_PARAMETER);
   ck_assert_int_eq(fake.calls[CALL_LAUNCH], _i);
   ck_assert_int_eq(fake.pending, gpuSuccess);
+}
+
+START_TEST(memory_that_is_not_mapped_yet_passes_only_during_capture) {
+  char pageable[4096] = {0};
+  char *output = FAKE_DEVICE_MEMORY(0);
+  librettHandle plan = 0;
+  assert_success(plan_on(&plan, FAKE_STREAM(0)));
+  assert_status(librettExecute(plan, FAKE_UNMAPPED_MEMORY, output), LIBRETT_INVALID_PARAMETER);
+  fake.capturing = true;
+  assert_success(librettExecute(plan, FAKE_UNMAPPED_MEMORY, output));
+  assert_status(librettExecute(plan, pageable, output), LIBRETT_INVALID_PARAMETER);
 }
 
 START_TEST(a_broken_context_is_named_wherever_it_is_met) {
@@ -241,6 +253,7 @@ Suite *test_suite(void) {
   tcase_add_test(group, one_device_costs_two_pointer_checks_and_a_launch);
   tcase_add_test(group, a_pending_error_outlasts_the_first_plan);
   tcase_add_loop_test(group, pageable_memory_needs_a_device_that_reaches_it, 0, 2);
+  tcase_add_test(group, memory_that_is_not_mapped_yet_passes_only_during_capture);
   tcase_add_loop_test(group, a_broken_context_is_named_wherever_it_is_met, 0, 3);
   tcase_add_loop_test(group, each_runtime_failure_leaves_things_as_they_were, 0, 4 * CALL_OTHER);
   tcase_add_test(group, the_device_comes_from_the_stream);
