@@ -34,6 +34,11 @@ class Result:
     speed: float
     peers: dict[str, float] = field(default_factory=dict)
 
+    def add_peer(self, column: str, speed: float) -> None:
+        """A peer that was timed in several ways gets its best figure."""
+        name = PEER_NAMES[column]
+        self.peers[name] = max(speed, self.peers.get(name, 0))
+
     @property
     def best_peer(self) -> float:
         return max(self.peers.values())
@@ -78,12 +83,10 @@ def _add_bench(results: Results, path: Path) -> None:
 
 
 def _add_recorded(results: Results, path: Path) -> None:
-    """A peer with two columns gets the better one."""
     for case, row in _rows(path, "suite", "\t"):
-        peers = results.singles[case].peers if case in results.singles else {}
-        for column, name in PEER_NAMES.items():
-            if row.get(column, "")[:1].isdigit():
-                peers[name] = max(peers.get(name, 0), float(row[column]))
+        for column in PEER_NAMES:
+            if case in results.singles and row.get(column, "")[:1].isdigit():
+                results.singles[case].add_peer(column, float(row[column]))
 
 
 def _add_frameworks(results: Results, path: Path) -> None:
@@ -91,7 +94,7 @@ def _add_frameworks(results: Results, path: Path) -> None:
         if row["items"] != "1" and case in results.batches:
             results.batches[case].pytorch_seconds = float(row["seconds"])
         elif row["items"] == "1" and case in results.singles:
-            results.singles[case].peers[PEER_NAMES[row["framework"]]] = float(row["ratio"])
+            results.singles[case].add_peer(row["framework"], float(row["ratio"]))
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -105,7 +108,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
         type=Path,
         action="append",
         default=[],
-        help="a file from time_frameworks.py; its figures replace recorded ones",
+        help="a file from time_frameworks.py",
     )
     return parser
 

@@ -10,8 +10,10 @@ from __future__ import annotations
 import argparse
 import csv
 import os
+import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -25,7 +27,7 @@ DTYPES = {1: "uint8", 2: "float16", 4: "float32", 8: "float64", 16: "complex128"
 JAX_MAX_RANK = 11  # above this, compiling takes minutes
 ROUNDS = 2
 QUEUE_SECONDS = 0.001
-JAX_QUEUE_SECONDS = 0.005  # its latency varies more, and would hide the calls of a short queue
+TRACED_CALLS = 9
 COLUMNS = "framework,suite,bytes,extents,permutation,items,seconds,baseline_seconds,ratio"
 
 Row = list[object]
@@ -50,9 +52,12 @@ class Buffers:
         if self.device == "cuda":
             torch.cuda.synchronize()
 
-    def time_copy(self, size: int) -> float:
+    def copier(self, size: int) -> Callable[[], Any]:
         source, target = self.input[:size], self.output[:size]
-        return time_queued(lambda: target.copy_(source), self.wait)
+        return lambda: target.copy_(source)
+
+    def time_copy(self, size: int) -> float:
+        return time_queued(self.copier(size), self.wait)
 
 
 def elapsed(call: Callable[[], Any], wait: Callable[[Any], Any], calls: int) -> float:
@@ -63,17 +68,31 @@ def elapsed(call: Callable[[], Any], wait: Callable[[Any], Any], calls: int) -> 
     return time.perf_counter() - start
 
 
-def time_queued(
-    call: Callable[[], Any], wait: Callable[[Any], Any], queue_seconds: float = QUEUE_SECONDS
-) -> float:
+def time_queued(call: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
     """Seconds that one more queued call adds: no latency of starting or waiting is counted."""
     elapsed(call, wait, 2)
-    calls = max(1, round(queue_seconds / elapsed(call, wait, 2) * 2))
+    calls = max(1, round(QUEUE_SECONDS / elapsed(call, wait, 2) * 2))
     short, long = (min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (calls, 3 * calls))
     return (long - short) / (2 * calls) if long > short else long / (3 * calls)
 
 
-def compile_with_jax(cases: list[Case]) -> dict[Case, Any]:
+def trace_beside_copy(call: Callable[[], Any], copy: Callable[[], Any]) -> tuple[float, float]:
+    """Device seconds of a JAX call and of a copy. PyTorch's profiler sees every kernel."""
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as trace:
+        elapsed(copy, lambda _: torch.cuda.synchronize(), TRACED_CALLS)
+        elapsed(call, lambda result: result.block_until_ready(), TRACED_CALLS)
+    on_device = [event for event in trace.events() if event.device_type.name == "CUDA"]
+    on_device.sort(key=lambda event: event.time_range.start)
+    seconds = [1e-6 * event.time_range.elapsed_us() for event in on_device]
+    copies, kernels = seconds[:TRACED_CALLS], seconds[TRACED_CALLS:]
+    each, odd = divmod(len(kernels), TRACED_CALLS)
+    if odd or not each:
+        sys.exit(f"the profiler saw {len(seconds)} kernels for {2 * TRACED_CALLS} calls")
+    calls = [sum(kernels[first : first + each]) for first in range(0, len(kernels), each)]
+    return statistics.median(calls), statistics.median(copies)
+
+
+def compile_with_jax(cases: list[Case], threads: int) -> dict[Case, Any]:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     import jax
 
@@ -84,18 +103,22 @@ def compile_with_jax(cases: list[Case]) -> dict[Case, Any]:
         return jax.jit(lambda array: array.transpose(case.axes)).lower(operand).compile()
 
     cases = [case for case in cases if len(case.shape) <= JAX_MAX_RANK]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         return dict(zip(cases, pool.map(compile_case, cases), strict=True))
 
 
-def time_jax(program: Any, source: torch.Tensor, expected: torch.Tensor) -> float:
+def time_jax(program: Any, case: Case, buffers: Buffers) -> tuple[float, float]:
+    """Its seconds and a copy's. The output buffer holds PyTorch's result, to check against."""
     import jax
 
+    source, expected = buffers.views(case)
     array = jax.numpy.from_dlpack(source)
     result = torch.from_dlpack(program(array).block_until_ready())
     if not (result.is_contiguous() and torch.equal(result, expected)):
-        sys.exit(f"JAX and PyTorch disagree on shape {tuple(source.shape)}")
-    return time_queued(lambda: program(array), jax.block_until_ready, JAX_QUEUE_SECONDS)
+        sys.exit(f"JAX and PyTorch disagree on {case}")
+    if buffers.device == "cuda":  # JAX's latency varies too much for the wall clock
+        return trace_beside_copy(lambda: program(array), buffers.copier(case.bytes))
+    return time_queued(lambda: program(array), jax.block_until_ready), buffers.time_copy(case.bytes)
 
 
 def row(framework: str, case: Case, items: int, seconds: float, copy: float) -> Row:
@@ -109,7 +132,7 @@ def time_case(case: Case, buffers: Buffers, jax_program: Any) -> Iterator[Row]:
     copy = buffers.time_copy(case.bytes)
     yield row("pytorch", case, 1, time_queued(lambda: target.copy_(permuted), buffers.wait), copy)
     if jax_program:
-        yield row("jax", case, 1, time_jax(jax_program, source, target), copy)
+        yield row("jax", case, 1, *time_jax(jax_program, case, buffers))
 
 
 def time_loop(cases: list[Case], device: str) -> Row:
@@ -127,17 +150,17 @@ def time_loop(cases: list[Case], device: str) -> Row:
         for target, permuted in pairs:
             target.copy_(permuted)
 
-    seconds = sorted(elapsed(loop, buffers.wait, 1) for _ in range(7))[3]
+    seconds = statistics.median(elapsed(loop, buffers.wait, 1) for _ in range(7))
     copy = buffers.time_copy(sum(case.bytes for case in cases))
     return row("pytorch", cases[0], len(cases), seconds, copy)
 
 
-def time_all(cases: list[Case], device: str, with_jax: bool) -> Iterator[Row]:
+def time_all(cases: list[Case], device: str, jax_threads: int) -> Iterator[Row]:
     for suite in BATCH_SUITES:
         if batch := [case for case in cases if case.suite == suite]:
             yield time_loop(batch, device)
     singles = [case for case in cases if case.suite not in BATCH_SUITES]
-    programs = compile_with_jax(singles) if with_jax and singles else {}
+    programs = compile_with_jax(singles, jax_threads) if jax_threads and singles else {}
     buffers = Buffers(max((case.bytes for case in singles), default=0), device)
     for done, case in enumerate(singles, 1):
         yield from time_case(case, buffers, programs.get(case))
@@ -152,11 +175,18 @@ def main() -> None:
     parser.add_argument("cases", help="a case file, or - for standard input")
     parser.add_argument("csv", help="where to write the figures")
     parser.add_argument("--device", choices=("cuda", "cpu"), default="cuda")
-    parser.add_argument("--no-jax", action="store_true", help="time only PyTorch")
+    parser.add_argument(
+        "--jax-threads",
+        type=int,
+        default=1,
+        help="threads that compile for JAX (default: 1; 0 leaves JAX out). More are quicker, "
+        "but they disturb each other's autotuning, so JAX may run slower",
+    )
     options = parser.parse_args()
     if options.device == "cuda" and not torch.cuda.is_available():
         sys.exit("PyTorch sees no GPU; --device cpu times the host")
     os.environ.setdefault("JAX_PLATFORMS", options.device)
+    warnings.filterwarnings("ignore", ".*Profiler clears events")  # each trace is one cycle
     cases = read_cases(options.cases)
     for case in cases:
         if case.element_bytes not in DTYPES:
@@ -164,7 +194,7 @@ def main() -> None:
     with open(options.csv, "w", newline="", buffering=1, encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(COLUMNS.split(","))
-        writer.writerows(time_all(cases, options.device, not options.no_jax))
+        writer.writerows(time_all(cases, options.device, options.jax_threads))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ batch,tiles,8,"30,40","1,0",0.001,0.006,6,1
 """
 FRAMEWORKS = """framework,suite,bytes,extents,permutation,items,seconds,baseline_seconds,ratio
 jax,ttc57,4,"43408,1216","1,0",1,1,1,0.5
+jax,ttc57,4,"7248,7248","1,0",1,1,1,0.92
 pytorch,tiles,8,"30,40","1,0",2000,0.012,1,1
 """
 
@@ -36,7 +37,7 @@ def test_compare_lists_the_large_cases_that_are_behind(inputs):
     report = script("compare.py", *inputs).stdout
     assert "1 of 2 cases" in report
     assert "`ttc57 4 7248,7248 1,0`: 0.900 against cuTENSOR's 0.926" in report
-    assert "| 0.66 / 0.50 |" in report  # JAX: one recorded figure, one replaced
+    assert "| 0.90 / 0.88 |" in report  # JAX: the better of its two figures on each case
     assert "| tiles | 1000 µs | 6000 µs (6.0x) | 12000 µs (12.0x) |" in report
 
 
