@@ -1,4 +1,5 @@
-/* The parts of the API suite. Each test starts with the mock in the GPU's place. */
+/* The parts of the API suite. Each test has a process of its own, with the mock in the GPU's place.
+ */
 #ifndef RETT_TESTS_API_API_H
 #define RETT_TESTS_API_API_H
 

@@ -119,6 +119,24 @@ START_TEST(leaked_plans_do_not_crowd_out_the_cache) {
 }
 END_TEST
 
+/* With about as many axes of 2 as the limit on size, or on a GPU's grid, allows. */
+START_TEST(a_plan_of_rank_64_is_small) {
+  int64_t extents[LIBRETT_MAX_RANK];
+  int reversed[LIBRETT_MAX_RANK];
+  for (int i = 0; i < LIBRETT_MAX_RANK; i++) {
+    extents[i] = i < (_i == 0 ? 56 : 40) ? 2 : 1;
+    reversed[i] = LIBRETT_MAX_RANK - 1 - i;
+  }
+  const librettProblem problem = {LIBRETT_MAX_RANK, extents, reversed, .elementSize = 1,
+                                  .backend = _i == 0 ? LIBRETT_BACKEND_HOST : LIBRETT_BACKEND_GPU};
+  assert_success(librettInspectUseDescribedDevice(librettInspectDescribedDevice(0)));
+  const uint64_t bytes = counters().bytes;
+  librettHandle plan = 0;
+  assert_success(librettCreate(&plan, &problem));
+  ck_assert_uint_lt(counters().bytes - bytes, 8192);
+}
+END_TEST
+
 START_TEST(finalize_frees_all_but_live_plans) {
   const librettCacheCounters before = counters();
   const librettHandle live = mock_matrix(2);
@@ -144,5 +162,6 @@ void add_cache_tests(TCase *tests) {
   tcase_add_test(tests, the_cache_is_bounded_and_spares_live_plans);
   tcase_add_test(tests, shapes_in_use_outlast_a_stream_of_new_ones);
   tcase_add_test(tests, leaked_plans_do_not_crowd_out_the_cache);
+  tcase_add_loop_test(tests, a_plan_of_rank_64_is_small, 0, 2);
   tcase_add_test(tests, finalize_frees_all_but_live_plans);
 }
