@@ -21,12 +21,8 @@ class Case:
     permutation: tuple[int, ...]
 
     @classmethod
-    def parse(
-        cls, suite: str, element_bytes: str, extents: str, permutation: str
-    ) -> Case:
-        return cls(
-            suite, int(element_bytes), _integers(extents), _integers(permutation)
-        )
+    def parse(cls, suite: str, element_bytes: str, extents: str, permutation: str) -> Case:
+        return cls(suite, int(element_bytes), _integers(extents), _integers(permutation))
 
     @property
     def bytes(self) -> int:
@@ -40,14 +36,10 @@ class Case:
     @property
     def axes(self) -> tuple[int, ...]:
         """The permutation as numpy.transpose takes it for `shape`."""
-        return tuple(
-            len(self.extents) - 1 - axis for axis in reversed(self.permutation)
-        )
+        return tuple(len(self.extents) - 1 - axis for axis in reversed(self.permutation))
 
     def fields(self) -> list[str]:
-        lists = (
-            ",".join(map(str, values)) for values in (self.extents, self.permutation)
-        )
+        lists = (",".join(map(str, values)) for values in (self.extents, self.permutation))
         return [self.suite, str(self.element_bytes), *lists]
 
     def __str__(self) -> str:
@@ -60,9 +52,7 @@ def _integers(text: str) -> tuple[int, ...]:
 
 def read_cases(path: str | Path) -> list[Case]:
     """Reads what `librett-bench --print-cases` writes. "-" is standard input."""
-    text = (
-        sys.stdin.read() if path == "-" else Path(path).read_text(encoding="utf-8-sig")
-    )
+    text = sys.stdin.read() if path == "-" else Path(path).read_text(encoding="utf-8-sig")
     cases = []
     for number, line in enumerate(text.splitlines(), 1):
         fields = line.partition("#")[0].split()

@@ -9,6 +9,7 @@ import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
 from results import Result, argument_parser, load
 
 OWN_COLOUR = "#0b4f9e"
@@ -21,16 +22,12 @@ PEER_STYLES = {
     "NumPy": ("#cc79a7", "D"),
 }
 USUAL_TOP = 1.12
-OWN_SCALE_FROM = (
-    1.3  # a suite that passes this would flatten the others, so it goes last
-)
+OWN_SCALE_FROM = 1.3  # a suite that passes this would flatten the others, so it goes last
 LEAST_PANEL_WIDTH = 14  # in cases
 
 
 def top_speed(results: list[Result]) -> float:
-    return max(
-        speed for result in results for speed in (result.speed, *result.peers.values())
-    )
+    return max(speed for result in results for speed in (result.speed, *result.peers.values()))
 
 
 def draw_suite(panel: Axes, name: str, results: list[Result], top: float) -> None:
@@ -41,9 +38,7 @@ def draw_suite(panel: Axes, name: str, results: list[Result], top: float) -> Non
     for peer, (colour, marker) in PEER_STYLES.items():
         if any(peer in result.peers for result in results):
             speeds = [result.peers.get(peer, float("nan")) for result in results]
-            panel.plot(
-                speeds, marker, color=colour, markersize=3, alpha=0.75, label=peer
-            )
+            panel.plot(speeds, marker, color=colour, markersize=3, alpha=0.75, label=peer)
     panel.set(xlabel=name, xticks=[], xlim=(-1, len(results)), ylim=(0, top))
     panel.grid(axis="y", color="0.92")
     panel.tick_params(length=0)
@@ -52,9 +47,7 @@ def draw_suite(panel: Axes, name: str, results: list[Result], top: float) -> Non
 
 def draw(suites: dict[str, list[Result]], title: str) -> Figure:
     tops = {name: top_speed(results) for name, results in suites.items()}
-    shared_top = max(
-        [USUAL_TOP, *(1.02 * top for top in tops.values() if top < OWN_SCALE_FROM)]
-    )
+    shared_top = max([USUAL_TOP, *(1.02 * top for top in tops.values() if top < OWN_SCALE_FROM)])
     names = sorted(suites, key=lambda name: tops[name] >= OWN_SCALE_FROM)
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     widths = [max(LEAST_PANEL_WIDTH, len(suites[name])) for name in names]
@@ -62,9 +55,7 @@ def draw(suites: dict[str, list[Result]], title: str) -> Figure:
     legend: dict[str, Artist] = {}
     for name, panel in zip(names, panels, strict=True):
         own_scale = tops[name] >= OWN_SCALE_FROM
-        draw_suite(
-            panel, name, suites[name], 1.05 * tops[name] if own_scale else shared_top
-        )
+        draw_suite(panel, name, suites[name], 1.05 * tops[name] if own_scale else shared_top)
         panel.tick_params(labelleft=panel is panels[0] or own_scale)
         handles, labels = panel.get_legend_handles_labels()
         legend.update(zip(labels, handles, strict=True))
@@ -82,9 +73,7 @@ def draw(suites: dict[str, list[Result]], title: str) -> Figure:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument(
-        "--output", type=Path, required=True, help="a .svg, .png or .pdf file"
-    )
+    parser.add_argument("--output", type=Path, required=True, help="a .svg, .png or .pdf file")
     parser.add_argument("--title", default="Transpose speed, case by case")
     options = parser.parse_args()
     suites = load(options).by_suite()

@@ -63,34 +63,23 @@ class Results:
         return suites
 
 
-def _rows(
-    path: Path, needs: str, delimiter: str = ","
-) -> Iterator[tuple[Case, dict[str, str]]]:
+def _rows(path: Path, needs: str, delimiter: str = ",") -> Iterator[tuple[Case, dict[str, str]]]:
     lines = path.read_text(encoding="utf-8-sig").splitlines()
-    reader = csv.DictReader(
-        (line for line in lines if line[:1] != "#"), delimiter=delimiter
-    )
+    reader = csv.DictReader((line for line in lines if line[:1] != "#"), delimiter=delimiter)
     if needs not in (reader.fieldnames or ()):
         sys.exit(f"{path} has no column '{needs}'; --help says which file goes where")
     for row in reader:
-        yield (
-            Case.parse(row["suite"], row["bytes"], row["extents"], row["permutation"]),
-            row,
-        )
+        yield Case.parse(row["suite"], row["bytes"], row["extents"], row["permutation"]), row
 
 
 def _add_bench(results: Results, path: Path) -> None:
     for case, row in _rows(path, "mode"):
         if row["correct"] != "1":
-            sys.exit(
-                f"{path}: the result of {case} is wrong, so its speed means nothing"
-            )
+            sys.exit(f"{path}: the result of {case} is wrong, so its speed means nothing")
         if row["mode"] == "plain":
             results.singles[case] = Result(case, float(row["ratio"]))
         elif row["mode"] == "batch":
-            results.batches[case] = Batch(
-                float(row["seconds"]), float(row["baseline_seconds"])
-            )
+            results.batches[case] = Batch(float(row["seconds"]), float(row["baseline_seconds"]))
 
 
 def _add_recorded(results: Results, path: Path) -> None:
@@ -110,13 +99,9 @@ def _add_frameworks(results: Results, path: Path) -> None:
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("bench", nargs="+", type=Path, help="files from librett-bench --csv")
     parser.add_argument(
-        "bench", nargs="+", type=Path, help="files from librett-bench --csv"
-    )
-    parser.add_argument(
-        "--recorded",
-        type=Path,
-        help="peers on the same hardware, such as cases/peers-h100.tsv",
+        "--recorded", type=Path, help="peers on the same hardware, such as cases/peers-h100.tsv"
     )
     parser.add_argument(
         "--frameworks",

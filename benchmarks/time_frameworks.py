@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import torch
+
 from cases import Case, read_cases
 
 BATCH_SUITES = ("tiles", "images")
@@ -27,9 +28,7 @@ JAX_MAX_RANK = 11  # above this, compiling takes minutes
 ROUNDS = 2
 QUEUE_SECONDS = 0.001
 TRACED_CALLS = 9
-COLUMNS = (
-    "framework,suite,bytes,extents,permutation,items,seconds,baseline_seconds,ratio"
-)
+COLUMNS = "framework,suite,bytes,extents,permutation,items,seconds,baseline_seconds,ratio"
 
 Row = list[object]
 
@@ -45,12 +44,9 @@ class Buffers:
     def views(self, case: Case, start: int = 0) -> tuple[torch.Tensor, torch.Tensor]:
         dtype = getattr(torch, DTYPES[case.element_bytes])
         source, target = (
-            buffer[start : start + case.bytes].view(dtype)
-            for buffer in (self.input, self.output)
+            buffer[start : start + case.bytes].view(dtype) for buffer in (self.input, self.output)
         )
-        return source.view(case.shape), target.view(
-            [case.shape[axis] for axis in case.axes]
-        )
+        return source.view(case.shape), target.view([case.shape[axis] for axis in case.axes])
 
     def wait(self, _result: object = None) -> None:
         if self.device == "cuda":
@@ -76,19 +72,13 @@ def time_queued(call: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
     """Seconds that one more queued call adds: no latency of starting or waiting is counted."""
     elapsed(call, wait, 2)
     calls = max(1, round(QUEUE_SECONDS / elapsed(call, wait, 2) * 2))
-    short, long = (
-        min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (calls, 3 * calls)
-    )
+    short, long = (min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (calls, 3 * calls))
     return (long - short) / (2 * calls) if long > short else long / (3 * calls)
 
 
-def trace_beside_copy(
-    call: Callable[[], Any], copy: Callable[[], Any]
-) -> tuple[float, float]:
+def trace_beside_copy(call: Callable[[], Any], copy: Callable[[], Any]) -> tuple[float, float]:
     """Device seconds of a JAX call and of a copy. PyTorch's profiler sees every kernel."""
-    with torch.profiler.profile(
-        activities=[torch.profiler.ProfilerActivity.CUDA]
-    ) as trace:
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as trace:
         elapsed(copy, lambda _: torch.cuda.synchronize(), TRACED_CALLS)
         elapsed(call, lambda result: result.block_until_ready(), TRACED_CALLS)
     on_device = [event for event in trace.events() if event.device_type.name == "CUDA"]
@@ -97,12 +87,8 @@ def trace_beside_copy(
     copies, kernels = seconds[:TRACED_CALLS], seconds[TRACED_CALLS:]
     each, odd = divmod(len(kernels), TRACED_CALLS)
     if odd or not each:
-        sys.exit(
-            f"the profiler saw {len(seconds)} kernels for {2 * TRACED_CALLS} calls"
-        )
-    calls = [
-        sum(kernels[first : first + each]) for first in range(0, len(kernels), each)
-    ]
+        sys.exit(f"the profiler saw {len(seconds)} kernels for {2 * TRACED_CALLS} calls")
+    calls = [sum(kernels[first : first + each]) for first in range(0, len(kernels), each)]
     return statistics.median(calls), statistics.median(copies)
 
 
@@ -114,9 +100,7 @@ def compile_with_jax(cases: list[Case], threads: int) -> dict[Case, Any]:
 
     def compile_case(case: Case) -> Any:
         operand = jax.ShapeDtypeStruct(case.shape, DTYPES[case.element_bytes])
-        return (
-            jax.jit(lambda array: array.transpose(case.axes)).lower(operand).compile()
-        )
+        return jax.jit(lambda array: array.transpose(case.axes)).lower(operand).compile()
 
     cases = [case for case in cases if len(case.shape) <= JAX_MAX_RANK]
     with ThreadPoolExecutor(threads) as pool:
@@ -134,9 +118,7 @@ def time_jax(program: Any, case: Case, buffers: Buffers) -> tuple[float, float]:
         sys.exit(f"JAX and PyTorch disagree on {case}")
     if buffers.device == "cuda":  # JAX's latency varies too much for the wall clock
         return trace_beside_copy(lambda: program(array), buffers.copier(case.bytes))
-    return time_queued(
-        lambda: program(array), jax.block_until_ready
-    ), buffers.time_copy(case.bytes)
+    return time_queued(lambda: program(array), jax.block_until_ready), buffers.time_copy(case.bytes)
 
 
 def row(framework: str, case: Case, items: int, seconds: float, copy: float) -> Row:
@@ -148,13 +130,7 @@ def time_case(case: Case, buffers: Buffers, jax_program: Any) -> Iterator[Row]:
     source, target = buffers.views(case)
     permuted = source.permute(case.axes)
     copy = buffers.time_copy(case.bytes)
-    yield row(
-        "pytorch",
-        case,
-        1,
-        time_queued(lambda: target.copy_(permuted), buffers.wait),
-        copy,
-    )
+    yield row("pytorch", case, 1, time_queued(lambda: target.copy_(permuted), buffers.wait), copy)
     if jax_program:
         yield row("jax", case, 1, *time_jax(jax_program, case, buffers))
 
@@ -210,15 +186,11 @@ def main() -> None:
     if options.device == "cuda" and not torch.cuda.is_available():
         sys.exit("PyTorch sees no GPU; --device cpu times the host")
     os.environ.setdefault("JAX_PLATFORMS", options.device)
-    warnings.filterwarnings(
-        "ignore", ".*Profiler clears events"
-    )  # each trace is one cycle
+    warnings.filterwarnings("ignore", ".*Profiler clears events")  # each trace is one cycle
     cases = read_cases(options.cases)
     for case in cases:
         if case.element_bytes not in DTYPES:
-            sys.exit(
-                f"{case}: the frameworks have no type of {case.element_bytes} bytes"
-            )
+            sys.exit(f"{case}: the frameworks have no type of {case.element_bytes} bytes")
     with open(options.csv, "w", newline="", buffering=1, encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(COLUMNS.split(","))

@@ -38,18 +38,14 @@ def median_seconds(write: Callable[[], object], target: Path, repeats: int) -> f
     return statistics.median(samples)
 
 
-def time_file(
-    program: str, source: Path, axes: tuple[int, ...], repeats: int
-) -> list[float]:
+def time_file(program: str, source: Path, axes: tuple[int, ...], repeats: int) -> list[float]:
     ours, theirs = source.with_name("librett.npy"), source.with_name("numpy.npy")
     command = [program, str(source), str(ours), "--axes", str(axes), "--quiet"]
 
     def with_numpy() -> None:
         np.save(theirs, np.ascontiguousarray(np.load(source).transpose(axes)))
 
-    copy = median_seconds(
-        lambda: subprocess.check_call(["cp", source, ours]), ours, repeats
-    )
+    copy = median_seconds(lambda: subprocess.check_call(["cp", source, ours]), ours, repeats)
     librett = median_seconds(lambda: subprocess.check_call(command), ours, repeats)
     numpy = median_seconds(with_numpy, theirs, repeats)
     if not filecmp.cmp(ours, theirs, shallow=False):
@@ -60,26 +56,18 @@ def time_file(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the path of librett-transpose")
-    parser.add_argument(
-        "--folder", help="on the file system to time (default: the temporary one)"
-    )
+    parser.add_argument("--folder", help="on the file system to time (default: the temporary one)")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    print(
-        "| Array | Axes | MiB | librett-transpose | NumPy | cp |\n" + "| --- " * 6 + "|"
-    )
+    print("| Array | Axes | MiB | librett-transpose | NumPy | cp |\n" + "| --- " * 6 + "|")
     for dtype, shape, axes in ARRAYS:
         size = math.prod(shape) * np.dtype(dtype).itemsize
         with tempfile.TemporaryDirectory(dir=options.folder) as folder:
             source = Path(folder, "input.npy")
-            np.save(
-                source, np.ndarray(shape, dtype, np.random.default_rng(0).bytes(size))
-            )
+            np.save(source, np.ndarray(shape, dtype, np.random.default_rng(0).bytes(size)))
             seconds = time_file(options.program, source, axes, options.repeats)
         times = " | ".join(f"{1e3 * value:.1f} ms" for value in seconds)
-        print(
-            f"| {dtype} {shape} | {axes} | {size / 2**20:.1f} | {times} |", flush=True
-        )
+        print(f"| {dtype} {shape} | {axes} | {size / 2**20:.1f} | {times} |", flush=True)
 
 
 if __name__ == "__main__":

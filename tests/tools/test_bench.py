@@ -11,9 +11,7 @@ from conftest import ROOT, Program
 
 SPEED = ROOT / "benchmarks" / "cases" / "speed.txt"
 CLEAN = "mine 8 40,30,20 2,0,1\nother 4 70,90 1,0\n"
-MODES = (
-    "plain,candidates,scale,conjugate,accumulate,read-block,write-block,batch,measured"
-)
+MODES = "plain,candidates,scale,conjugate,accumulate,read-block,write-block,batch,measured"
 
 
 def sizes_by_suite(listing):
@@ -47,10 +45,7 @@ def test_batch_and_sweep_suites(bench):
     sizes = sizes_by_suite(bench.run("--suite", "tiles,images,sweep", "--print-cases"))
     assert (len(sizes["tiles"]), len(sizes["images"])) == (2000, 256)
     assert 4096 <= min(sizes["tiles"]) < max(sizes["tiles"]) <= 65536
-    assert (min(sizes["sweep-matrix"]), max(sizes["sweep-matrix"])) == (
-        1 << 10,
-        16 << 30,
-    )
+    assert (min(sizes["sweep-matrix"]), max(sizes["sweep-matrix"])) == (1 << 10, 16 << 30)
 
 
 @pytest.mark.parametrize(
@@ -63,8 +58,7 @@ def test_batch_and_sweep_suites(bench):
         CLEAN.replace(" ", ";"),
         CLEAN.replace(" ", "\u00a0"),
         CLEAN.replace(",", ", "),
-        "# mine\n\nsuite bytes extents permutation\n"
-        + CLEAN.replace("\n", "  # why\n\n"),
+        "# mine\n\nsuite bytes extents permutation\n" + CLEAN.replace("\n", "  # why\n\n"),
         '  mine  8  (40 30 20)  [2, 0, 1]\n"other" "4" "70 90" "1,0"\n',
     ],
 )
@@ -117,17 +111,13 @@ def test_every_mode_is_checked_and_reported(bench, offset):
     ratios = [float(row["ratio"]) for row in rows if row["mode"] == "plain"]
     line = next(line for line in summary.splitlines() if line.startswith("plain"))
     expected = [statistics.geometric_mean(ratios), min(ratios)]
-    assert list(map(float, line.split()[3:5])) == pytest.approx(
-        expected, rel=0.05, abs=0.001
-    )
+    assert list(map(float, line.split()[3:5])) == pytest.approx(expected, rel=0.05, abs=0.001)
 
 
 @pytest.mark.parametrize("mode", MODES.split(","))
 def test_one_wrong_byte_is_caught(mode):
     options = f"--backend host --mode {mode} --candidates 2 --repeats 1 --csv out.csv"
-    message = Program("test_bench_with_a_fault").refuse(
-        "-", *options.split(), input=CLEAN
-    )
+    message = Program("test_bench_with_a_fault").refuse("-", *options.split(), input=CLEAN)
     assert "WRONG RESULT" in message
     assert {row["correct"] for row in read_rows()} == {"0"}
 
@@ -136,16 +126,10 @@ def test_plan_bench_on_a_described_device(plan_bench):
     device = plan_bench.run("--device", "list").splitlines()[0]
     report = plan_bench.run("--device", device, "--calls", 1000, "--threads", 2)
     assert f"described device, {device}" in report
-    hits = {
-        line.split()[0]: line.split()[-1]
-        for line in report.splitlines()
-        if "shape:" in line
-    }
+    hits = {line.split()[0]: line.split()[-1] for line in report.splitlines() if "shape:" in line}
     assert hits == {"new": "0.0%", "cached": "100.0%"}
 
 
 def test_plan_bench_times_the_whole_call(plan_bench):
-    report = plan_bench.run(
-        "-", "--backend", "host", "--calls", 1000, input="small 8 30,20 1,0"
-    )
+    report = plan_bench.run("-", "--backend", "host", "--calls", 1000, input="small 8 30,20 1,0")
     assert "Plan + execute + destroy on the small suite" in report

@@ -61,9 +61,7 @@ def test_bad_arguments_are_named(transpose, arguments, message):
     assert message in transpose.refuse(*arguments.split())
 
 
-@pytest.mark.parametrize(
-    "name", ["librett-transpose", "librett-bench", "librett-plan-bench"]
-)
+@pytest.mark.parametrize("name", ["librett-transpose", "librett-bench", "librett-plan-bench"])
 def test_help_and_version(name):
     assert Program(name).run("--help").startswith(f"Usage: {name}")
     assert Program(name).run("--version").split()[0] == name

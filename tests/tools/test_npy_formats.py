@@ -42,9 +42,7 @@ def saved_transpose(array, axes):
 
 
 def npy_file(header, data=b"", version=b"\1\0"):
-    return (
-        b"\x93NUMPY" + version + struct.pack("<H", len(header)) + header.encode() + data
-    )
+    return b"\x93NUMPY" + version + struct.pack("<H", len(header)) + header.encode() + data
 
 
 def dict_of(descr="'<f4'", order="False", shape="(2, 3)"):
@@ -93,9 +91,7 @@ def test_headers_of_python_2_and_other_writers(transpose, header):
     assert np.load("out.npy").tobytes() == b"adbecf"
 
 
-@pytest.mark.parametrize(
-    "axes", ["2,0,1", "2 0 1", "(2, 0, 1)", "[2,0,1,]", " -1, 0, -2 "]
-)
+@pytest.mark.parametrize("axes", ["2,0,1", "2 0 1", "(2, 0, 1)", "[2,0,1,]", " -1, 0, -2 "])
 def test_lists_as_people_type_them(transpose, axes):
     array = random_array((2, 3, 4), "u1")
     np.save("in.npy", array)

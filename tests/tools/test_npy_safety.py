@@ -36,9 +36,7 @@ def slow_run(transpose):
     np.save("in.npy", np.ones((8000, 8000), np.uint8))
     Path("out.npy").write_bytes(OLD)
     command = transpose.command("in.npy", "out.npy", "--memory", 1)
-    signal.signal(
-        signal.SIGINT, signal.default_int_handler
-    )  # a background job ignores it
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while len(files_here()) < 3 and process.poll() is None:
             time.sleep(0.005)
@@ -83,9 +81,7 @@ def test_new_output_follows_the_umask(transpose):
 @pytest.mark.usefixtures("matrix")
 def test_file_size_limit(transpose):
     Path("out.npy").write_bytes(OLD)
-    message = transpose.refuse(
-        "in.npy", "out.npy", preexec_fn=limit(resource.RLIMIT_FSIZE, MIB)
-    )
+    message = transpose.refuse("in.npy", "out.npy", preexec_fn=limit(resource.RLIMIT_FSIZE, MIB))
     assert "out.npy: File too large" in message
     assert_old_output_stands()
 
@@ -95,9 +91,7 @@ def test_file_size_limit(transpose):
 def test_full_disk(moment):
     Path("out.npy").write_bytes(OLD)
     full = Program("test_transpose_on_full_disk")
-    message = full.refuse(
-        "in.npy", "out.npy", env={**os.environ, "DISK_FILLS_AT": moment}
-    )
+    message = full.refuse("in.npy", "out.npy", env={**os.environ, "DISK_FILLS_AT": moment})
     assert "out.npy: No space left on device" in message
     assert_old_output_stands()
 
@@ -123,9 +117,7 @@ def test_input_truncated_meanwhile(slow_run):
     assert_old_output_stands()
 
 
-@pytest.mark.skipif(
-    bool(os.environ.get("LIBRETT_SANITIZE")), reason="sanitizers reserve terabytes"
-)
+@pytest.mark.skipif(bool(os.environ.get("LIBRETT_SANITIZE")), reason="sanitizers reserve terabytes")
 def test_tensor_larger_than_the_memory_allowed(transpose):
     array = np.arange(301 * 401 * 277, dtype=np.int32).reshape(301, 401, 277)
     np.save("in.npy", array)
@@ -133,9 +125,7 @@ def test_tensor_larger_than_the_memory_allowed(transpose):
         "preexec_fn": limit(resource.RLIMIT_DATA, array.nbytes // 2),
         "env": {**os.environ, "OMP_NUM_THREADS": "2", "OMP_STACKSIZE": "1M"},
     }
-    assert "no memory" in transpose.refuse(
-        "in.npy", "out.npy", "--memory", "1G", **limited
-    )
+    assert "no memory" in transpose.refuse("in.npy", "out.npy", "--memory", "1G", **limited)
     transpose.run("in.npy", "out.npy", **limited)
     assert np.array_equal(np.load("out.npy"), array.T)
 

@@ -7,9 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-HEADING = (
-    "mode,suite,bytes,extents,permutation,seconds,baseline_seconds,ratio,correct\n"
-)
+HEADING = "mode,suite,bytes,extents,permutation,seconds,baseline_seconds,ratio,correct\n"
 BENCH = """plain,ttc57,4,"7248,7248","1,0",1,1,0.90,1
 plain,ttc57,4,"43408,1216","1,0",1,1,0.90,1
 plain,small,8,"34,366","1,0",1,1,0.10,1
@@ -39,9 +37,7 @@ def test_compare_lists_the_large_cases_that_are_behind(inputs):
     report = script("compare.py", *inputs).stdout
     assert "1 of 2 cases" in report
     assert "`ttc57 4 7248,7248 1,0`: 0.900 against cuTENSOR's 0.926" in report
-    assert (
-        "| 0.90 / 0.88 |" in report
-    )  # JAX: the better of its two figures on each case
+    assert "| 0.90 / 0.88 |" in report  # JAX: the better of its two figures on each case
     assert "| tiles | 1000 µs | 6000 µs (6.0x) | 12000 µs (12.0x) |" in report
 
 
