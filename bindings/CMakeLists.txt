@@ -1,0 +1,6 @@
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+endif()
+if(ENABLE_FORTRAN)
+  add_subdirectory(fortran)
+endif()
