@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(offload)
 
 add_library(rett_transpose_program OBJECT
   transpose/check_mode.c transpose/file_mode.c transpose/main.c transpose/npy_read.c

@@ -10,7 +10,7 @@ if command -v apt-get >/dev/null; then
 fi
 
 build_and_test() {
-  cmake -B "$1" -DENABLE_TESTS=ON -DENABLE_MPI=ON "${@:2}"
+  cmake -B "$1" -DENABLE_TESTS=ON -DENABLE_MPI=ON -DENABLE_FORTRAN=ON "${@:2}"
   cmake --build "$1" --parallel "$(nproc)"
   ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error
 }
