@@ -15,6 +15,10 @@ librettResult rett_gpu_fail(gpuError_t error, const char *action) {
                      "cannot %s: the " RETT_GPU_RUNTIME
                      " context was already broken by an earlier fault (%s)",
                      action, gpuGetErrorString(error));
+  if (error == gpuErrorInvalidResourceHandle)
+    return rett_fail(LIBRETT_INVALID_PARAMETER,
+                     "cannot %s: the stream was destroyed, or belongs to another device (%s)",
+                     action, gpuGetErrorString(error));
   const bool no_memory = error == gpuErrorMemoryAllocation;
   return rett_fail(no_memory ? LIBRETT_OUT_OF_MEMORY : LIBRETT_INTERNAL_ERROR,
                    RETT_GPU_RUNTIME " cannot %s: %s", action, gpuGetErrorString(error));
@@ -79,9 +83,7 @@ static librettResult enter(const rett_device *device, gpuStream_t stream, int *h
   if (((const rett_gpu_device *)device)->alone)
     return LIBRETT_SUCCESS;
   int ordinal = 0;
-  const librettResult status = rett_gpu_locate_stream(stream, home, &ordinal);
-  if (status != LIBRETT_SUCCESS)
-    return status;
+  RETT_TRY(rett_gpu_locate_stream(stream, home, &ordinal));
   if (ordinal != device->ordinal)
     return rett_fail(LIBRETT_INVALID_DEVICE,
                      "the plan is for device %d, but the stream runs on device %d", device->ordinal,
@@ -106,10 +108,8 @@ static int launch_on(void *stream, const rett_gpu_launch *launch) {
 static librettResult submit(const rett_device *device, const rett_job *jobs, size_t count,
                             librett_gpuStream_t stream) {
   int home = 0;
-  librettResult status = enter(device, stream, &home);
-  if (status != LIBRETT_SUCCESS)
-    return status;
-  status = (librettResult)rett_gpu_submit(jobs, count, launch_on, stream);
+  RETT_TRY(enter(device, stream, &home));
+  const librettResult status = (librettResult)rett_gpu_submit(jobs, count, launch_on, stream);
   leave(device, home);
   return status;
 }
@@ -132,11 +132,8 @@ static librettResult time_between(const gpuEvent_t events[2], const rett_job *jo
   gpuError_t error = gpuStreamAddCallback(stream, hold_stream, (void *)hold, 0);
   if (error == gpuSuccess)
     error = gpuEventRecord(events[0], stream);
-  for (int i = 0; i < repeats && error == gpuSuccess; i++) {
-    const librettResult status = (librettResult)rett_gpu_submit(job, 1, launch_on, stream);
-    if (status != LIBRETT_SUCCESS)
-      return status;
-  }
+  for (int i = 0; i < repeats && error == gpuSuccess; i++)
+    RETT_TRY((librettResult)rett_gpu_submit(job, 1, launch_on, stream));
   if (error == gpuSuccess)
     error = gpuEventRecord(events[1], stream);
   if (error == gpuSuccess)
@@ -179,15 +176,12 @@ static librettResult refuse_capture(gpuStream_t stream) {
 static librettResult time_job(const rett_device *device, const rett_job *job, int repeats,
                               librett_gpuStream_t stream, double *seconds) {
   int home = 0;
-  librettResult status = refuse_capture(stream);
-  if (status == LIBRETT_SUCCESS)
-    status = enter(device, stream, &home);
-  if (status != LIBRETT_SUCCESS)
-    return status;
+  RETT_TRY(refuse_capture(stream));
+  RETT_TRY(enter(device, stream, &home));
   /* Otherwise the wait would spoil a capture on some other stream. */
   gpuStreamCaptureMode capture_mode = gpuStreamCaptureModeRelaxed;
   (void)gpuThreadExchangeStreamCaptureMode(&capture_mode);
-  status = time_on_current_device(job, repeats, stream, seconds);
+  const librettResult status = time_on_current_device(job, repeats, stream, seconds);
   (void)gpuThreadExchangeStreamCaptureMode(&capture_mode);
   leave(device, home);
   return status;

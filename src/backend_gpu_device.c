@@ -7,6 +7,7 @@
 enum { MAX_DEVICES = 128 };
 
 static rett_gpu_device devices[MAX_DEVICES];
+static atomic_int device_count; /* zero until known */
 static pthread_mutex_t describing = PTHREAD_MUTEX_INITIALIZER;
 
 /* A visit to a device, to ask it things without disturbing the calling thread: its current device,
@@ -92,29 +93,27 @@ static rett_gpu_hardware hardware_of(const gpuDeviceProp *properties, const gpu_
                              .line_bytes = traits->line_bytes,
                              .l2_bytes = properties->l2CacheSize,
                              .max_blocks = blocks < INT32_MAX ? blocks : INT32_MAX,
-      .clock_hz = 1e3 * traits->clock_khz,
+                             .clock_hz = 1e3 * traits->clock_khz,
                              .memory_bytes_per_second =
                                  transfers_per_second * properties->memoryBusWidth / 8,
                              .occupancy = occupancy};
 }
 
-static librettResult describe(rett_gpu_device *device, int ordinal, int count) {
+static librettResult describe(rett_gpu_device *device, int ordinal) {
   gpuDeviceProp properties;
   const gpuError_t error = gpuGetDeviceProperties(&properties, ordinal);
   if (error != gpuSuccess)
     return rett_gpu_fail(error, "describe the device");
   gpu_traits traits = {0};
   gpu_traits_of(ordinal, &properties, &traits);
-  const librettResult status = require_code(properties.name, traits.architecture);
-  if (status != LIBRETT_SUCCESS)
-    return status;
+  RETT_TRY(require_code(properties.name, traits.architecture));
 
   device->base = (rett_device){
       .backend = &rett_runtime_backend, .hardware = &device->hardware, .ordinal = ordinal};
   snprintf(device->base.name, sizeof device->base.name, "%.127s",
            properties.name[0] ? properties.name : traits.architecture);
   device->hardware = hardware_of(&properties, &traits);
-  device->alone = count == 1;
+  device->alone = device_count == 1;
   device->reaches_pageable_memory = properties.pageableMemoryAccess != 0;
   atomic_store_explicit(&device->ready, true, memory_order_release);
   return LIBRETT_SUCCESS;
@@ -124,13 +123,13 @@ static bool is_ready(const rett_gpu_device *device) {
   return atomic_load_explicit(&device->ready, memory_order_acquire);
 }
 
-static librettResult describe_once(int ordinal, int count) {
+static librettResult describe_once(int ordinal) {
   librettResult status = LIBRETT_SUCCESS;
   pthread_mutex_lock(&describing);
   if (!is_ready(&devices[ordinal])) {
     device_visit visit;
     const gpuError_t error = begin_visit(&visit, ordinal);
-    status = error == gpuSuccess ? describe(&devices[ordinal], ordinal, count)
+    status = error == gpuSuccess ? describe(&devices[ordinal], ordinal)
                                  : rett_gpu_fail(error, "select the device");
     end_visit(&visit);
   }
@@ -151,7 +150,7 @@ librettResult rett_gpu_locate_stream(gpuStream_t stream, int *current, int *ordi
   return error == gpuSuccess ? LIBRETT_SUCCESS : rett_gpu_fail(error, "find the stream's device");
 }
 
-static librettResult find_device(gpuStream_t stream, const rett_device **device) {
+static librettResult count_devices(void) {
   int count = 0;
   const gpuError_t error = gpuGetDeviceCount(&count);
   if (error != gpuSuccess || count == 0) {
@@ -159,18 +158,23 @@ static librettResult find_device(gpuStream_t stream, const rett_device **device)
     return rett_fail(LIBRETT_INVALID_DEVICE, "no usable " RETT_GPU_RUNTIME " GPU was found (%s)",
                      gpuGetErrorString(error == gpuSuccess ? gpuErrorNoDevice : error));
   }
+  device_count = count;
+  return LIBRETT_SUCCESS;
+}
+
+static librettResult find_device(gpuStream_t stream, const rett_device **device) {
+  if (device_count == 0)
+    RETT_TRY(count_devices());
   int current = 0;
   int ordinal = 0;
-  librettResult status = rett_gpu_locate_stream(stream, &current, &ordinal);
-  if (status != LIBRETT_SUCCESS)
-    return status;
+  RETT_TRY(rett_gpu_locate_stream(stream, &current, &ordinal));
   if (ordinal >= MAX_DEVICES)
     return rett_fail(LIBRETT_INVALID_DEVICE, "device %d is past the limit of %d visible devices",
                      ordinal, MAX_DEVICES);
   if (!is_ready(&devices[ordinal]))
-    status = describe_once(ordinal, count);
+    RETT_TRY(describe_once(ordinal));
   *device = &devices[ordinal].base;
-  return status;
+  return LIBRETT_SUCCESS;
 }
 
 librettResult rett_gpu_device_of(librett_gpuStream_t stream, const rett_device **device) {

@@ -50,6 +50,7 @@
 #define gpuErrorIllegalAddress RETT_GPU(ErrorIllegalAddress)
 #define gpuErrorInvalidDevice RETT_GPU(ErrorInvalidDevice)
 #define gpuErrorInvalidDeviceFunction RETT_GPU(ErrorInvalidDeviceFunction)
+#define gpuErrorInvalidResourceHandle RETT_GPU(ErrorInvalidResourceHandle)
 #define gpuErrorInvalidValue RETT_GPU(ErrorInvalidValue)
 #define gpuErrorLaunchFailure RETT_GPU(ErrorLaunchFailure)
 #define gpuErrorMemoryAllocation RETT_GPU(ErrorMemoryAllocation)
@@ -184,7 +185,7 @@ static inline void gpu_traits_of(int ordinal, const gpuDeviceProp *properties, g
 /* Leaves `ordinal` as it is where the runtime cannot tell. */
 static inline gpuError_t gpu_stream_device(gpuStream_t stream, int *ordinal) {
   *ordinal = hipGetStreamDeviceId(stream);
-  return *ordinal < 0 ? hipErrorInvalidHandle : hipSuccess;
+  return *ordinal < 0 ? gpuErrorInvalidResourceHandle : gpuSuccess;
 }
 
 #else /* NVIDIA hardware, through either runtime */
@@ -212,7 +213,7 @@ static inline gpuError_t gpu_stream_device(gpuStream_t stream, int *ordinal) {
 #if CUDART_VERSION >= 12080
   const cudaError_t error = cudaStreamGetDevice(stream, ordinal);
   if (error != cudaErrorCallRequiresNewerDriver)
-    return error == cudaSuccess ? gpuSuccess : RETT_GPU(ErrorInvalidResourceHandle);
+    return error == cudaSuccess ? gpuSuccess : gpuErrorInvalidResourceHandle;
   (void)cudaGetLastError();
 #endif
   (void)stream;

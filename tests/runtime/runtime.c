@@ -177,6 +177,12 @@ START_TEST(a_broken_context_is_named_wherever_it_is_met) {
   assert_error_mentions("already broken");
 }
 
+START_TEST(a_stream_that_the_runtime_rejects_is_a_bad_parameter) {
+  fake.failure[CALL_LAUNCH] = gpuErrorInvalidResourceHandle;
+  assert_status(transpose_on(FAKE_STREAM(0), 0), LIBRETT_INVALID_PARAMETER);
+  assert_error_mentions("stream");
+}
+
 /* Test number i fails calls of kind i % CALL_OTHER, after i / CALL_OTHER that work. */
 START_TEST(each_runtime_failure_leaves_things_as_they_were) {
   const int kind = _i % CALL_OTHER;
@@ -255,6 +261,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(group, pageable_memory_needs_a_device_that_reaches_it, 0, 2);
   tcase_add_test(group, memory_that_is_not_mapped_yet_passes_only_during_capture);
   tcase_add_loop_test(group, a_broken_context_is_named_wherever_it_is_met, 0, 3);
+  tcase_add_test(group, a_stream_that_the_runtime_rejects_is_a_bad_parameter);
   tcase_add_loop_test(group, each_runtime_failure_leaves_things_as_they_were, 0, 4 * CALL_OTHER);
   tcase_add_test(group, the_device_comes_from_the_stream);
   tcase_add_test(group, a_capturing_stream_is_not_asked_for_its_device);
