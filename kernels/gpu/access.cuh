@@ -7,12 +7,16 @@
 
 namespace rett {
 
-template <int Bytes> struct __attribute__((aligned(Bytes < 4 ? 4 : Bytes), may_alias)) Bits {
-  static constexpr int count = (Bytes + 3) / 4;
-  uint32_t word[count];
-};
+template <class To, class From> RETT_INLINE To bit_cast(const From &from) {
+  static_assert(sizeof(To) == sizeof(From), "the same bits");
+  To to;
+  __builtin_memcpy(&to, &from, sizeof to);
+  return to;
+}
 
-using Vector = Bits<RETT_VECTOR>;
+template <class Number> RETT_INLINE Number least(Number a, Number b) {
+  return a < b ? a : b;
+}
 
 template <int Bytes> RETT_INLINE Bits<Bytes> load(const char *address) {
   using Half = uint16_t __attribute__((may_alias));
@@ -92,23 +96,25 @@ RETT_INLINE Vector realign(const Vector &low, const Vector &high, uint32_t shift
 
 template <int Bytes> struct Size { static constexpr int bytes = Bytes; };
 
-/* Calls visit(Size, index) for the words, or failing that bytes, that make up bytes [from, to) of a
- * vector. The limits may lie outside it. */
-template <class Visit> RETT_INLINE void for_pieces(int from, int to, Visit visit) {
-  const uint32_t wanted =
-      (to >= RETT_VECTOR ? 0xffffU : (1U << to) - 1) & 0xffffU << (from > 0 ? from : 0);
-  RETT_UNROLL
-  for (int word = 0; word < 4; word++) {
-    const uint32_t bytes = wanted >> (4 * word) & 15;
-    if (bytes == 15) {
-      visit(Size<4>{}, word);
-    } else if (bytes != 0) {
+/* Calls visit(Size, index) for the aligned pieces that make up bytes [from, to) of a vector. The
+ * limits may lie outside it, and are multiples of `Grain`. */
+template <int Grain, class Visit> RETT_INLINE void for_pieces(int from, int to, Visit visit) {
+  const uint32_t wanted = ((1U << least<int>(to, RETT_VECTOR)) - 1) & ~0U << (from > 0 ? from : 0);
+  const uint32_t halves = wanted & wanted >> 1 & 0x5555;
+  const uint32_t words = halves & halves >> 2 & 0x1111;
+  const auto visit_starts = [&](auto size, uint32_t starts) {
+    constexpr int bytes = decltype(size)::bytes;
+    if (starts != 0) {
       RETT_UNROLL
-      for (int byte = 0; byte < 4; byte++)
-        if (bytes >> byte & 1)
-          visit(Size<1>{}, 4 * word + byte);
+      for (int index = 0; index < RETT_VECTOR / bytes; index++)
+        if (starts >> (index * bytes) & 1)
+          visit(size, index);
     }
-  }
+  };
+  visit_starts(Size<4>{}, words);
+  visit_starts(Size<2>{}, halves & ~(words * 5));
+  if constexpr (Grain == 1)
+    visit_starts(Size<1>{}, wanted & ~(halves * 3));
 }
 
 } // namespace rett

@@ -9,10 +9,11 @@ enum {
   RETT_UNIT_SIZES = 5,  /* a kernel moves units of 1, 2, 4, 8 or 16 bytes */
   RETT_THREAD_ROWS = 4, /* rows of a box that a thread loads at once */
   RETT_TRIVIAL_DIGITS = 12,
-  RETT_TRIVIAL_ALIGNMENT = 32, /* a trivial kernel's warps start on such output boundaries */
+  RETT_SECTOR = 32, /* bytes; writing less than a whole one is slow */
   RETT_BATCH_JOBS = 24,
   RETT_BATCH_DIGITS = 68,
   RETT_BOX_DIGITS = 44,
+  RETT_NO_SWIZZLE = 24,
   RETT_STAGE_MARGIN = 128 /* shared bytes before the first line; a window may start in them */
 };
 
@@ -20,16 +21,15 @@ enum {
 typedef enum {
   RETT_LOAD_VECTOR, /* they are aligned */
   RETT_LOAD_COVER,  /* as the two aligned vectors that cover them */
-  RETT_LOAD_UNITS,  /* unit by unit, at any step */
-  RETT_LOADS
+  RETT_LOAD_UNITS   /* packed only: unit by unit, from a view that skips or reverses them */
 } rett_load;
 
 typedef enum {
   RETT_KIND_TRIVIAL,
   RETT_KIND_BATCH,
   RETT_KIND_TILED, /* plus a rett_load, as is the next */
-  RETT_KIND_PACKED = RETT_KIND_TILED + RETT_LOADS,
-  RETT_KINDS = RETT_KIND_PACKED + RETT_LOADS
+  RETT_KIND_PACKED = RETT_KIND_TILED + RETT_LOAD_UNITS,
+  RETT_KINDS = RETT_KIND_PACKED + RETT_LOAD_UNITS + 1
 } rett_kind;
 
 static inline int rett_kernel_number(int kind, int unit, bool arithmetic) {
@@ -93,11 +93,15 @@ typedef struct {
   rett_divisor by_lanes, by_slots;
 
   uint32_t pitch;         /* shared bytes from line to line */
-  uint32_t swizzle_shift; /* address bits 4-6 are XORed with those this much higher */
+  uint32_t swizzle_shift; /* packed only: address bits 4-6 are XORed with those this much higher */
+  bool plain_stage;       /* packed only: no swizzle, and rows of whole vectors */
+  bool reads_ahead;       /* the neighbours of a row are read soon after it */
+  bool has_gaps;          /* the output is a view that skips bytes */
   bool realign;           /* output vectors are not aligned in shared memory */
 
   uint32_t row_entries;                         /* whole passes of the block */
-  uint32_t row_table, line_table, column_table; /* shared offsets */
+  uint32_t row_table, line_table, column_table; /* shared offsets, as is the next */
+  uint32_t old_values;                          /* when accumulating: a vector for each slot */
 
   uint8_t column_digit, row_digit; /* the places of the walk that count boxes along each */
   rett_digit_list walk;            /* block number to both tensors */

@@ -20,6 +20,11 @@ template <int Unit, bool Packed, rett_load Load, bool Arithmetic> struct Box {
   using Arguments = rett_box_arguments;
   static constexpr int phases = 3;
 
+  /* As many as leave registers for all of a thread's loads to be in flight together. */
+  static constexpr int resident_blocks = Load == RETT_LOAD_VECTOR               ? 6 - Packed
+                                         : Load == RETT_LOAD_COVER || Unit >= 4 ? 4
+                                                                                : 2;
+
   static constexpr int widest = Arithmetic ? Unit : 0; /* number, in bytes */
 
   /* Vectors must hold whole numbers, even when a complex output is aligned only as its parts are.
@@ -37,11 +42,10 @@ template <int Unit, bool Packed, rett_load Load, bool Arithmetic> struct Box {
       fill_tables<Unit, Packed, Load>(thread, operands, skew(operands), box);
     } else if constexpr (Phase == 1) {
       if (Arithmetic && operands.scaling.accumulate)
-        for_slots(thread, operands.out, box,
-                  [](const Slot &slot) { prefetch(slot.out + (slot.from > 0 ? slot.from : 0)); });
+        request_old_values(thread, operands.out, skew(operands), box);
       load_rows<Unit, Packed, Load>(thread, operands.in, box);
     } else {
-      store_lines<widest>(thread, operands, skew(operands), box);
+      store_lines<widest, Packed>(thread, operands, skew(operands), box);
     }
   }
 };

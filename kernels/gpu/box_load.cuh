@@ -7,43 +7,52 @@
 
 namespace rett {
 
+using Rows = Row[RETT_THREAD_ROWS];
 using RowVectors = Vector[RETT_THREAD_ROWS];
 
-/* One row's vector on its way from the input. All four start before the first is needed. */
-template <int Unit, rett_load Load> struct Fetch {
-  Vector low = {}, high = {};
-  uint32_t shift = 0;
+/* Slow and short: only a tensor's first and last rows come here. */
+RETT_INLINE Vector fetch_bytewise(const char *address, int bytes) {
+  Vector vector = {};
+  RETT_KEEP_LOOP
+  for (int byte = 0; byte < RETT_VECTOR; byte++)
+    vector = realign(vector, {{byte < bytes ? load<1>(address + byte).word[0] : 0U}}, 1);
+  return vector;
+}
 
-  RETT_INLINE void start(const char *in, const Row &row, int column, int64_t step) {
-    const int units = row.columns - column;
-    if (units <= 0)
-      return;
-    const char *address = in + row.in + column * (Load == RETT_LOAD_UNITS ? step : Unit);
-    if constexpr (Load == RETT_LOAD_VECTOR) {
-      low = load<RETT_VECTOR>(address);
-    } else if constexpr (Load == RETT_LOAD_UNITS) {
-      low = load_parts<Unit, RETT_VECTOR>(address, step, units);
-    } else if (row.at_edge) {
-      start_bytewise(address, units * Unit);
+/* A lane past the end of a row reads its last vector again. What it stages is never stored. */
+template <int Unit, rett_load Load>
+RETT_INLINE void fetch_rows(const char *in, const Rows &rows, uint32_t lane,
+                            const rett_box_arguments &box, RowVectors &vectors) {
+  const uint32_t at = lane * RETT_VECTOR;
+  const int column = static_cast<int>(at / Unit);
+  if (Load == RETT_LOAD_COVER &&
+      (rows[0].at_edge | rows[1].at_edge | rows[2].at_edge | rows[3].at_edge)) {
+    RETT_UNROLL
+    for (int i = 0; i < RETT_THREAD_ROWS; i++)
+      vectors[i] =
+          fetch_bytewise(in + rows[i].in + rows[i].shift + at, (rows[i].columns - column) * Unit);
+    return;
+  }
+  RowVectors next = {};
+  RETT_UNROLL
+  for (int i = 0; i < RETT_THREAD_ROWS; i++) {
+    const char *start = in + rows[i].in;
+    if constexpr (Load == RETT_LOAD_UNITS) {
+      vectors[i] = load_parts<Unit, RETT_VECTOR>(start + column * box.step, box.step,
+                                                 rows[i].columns - column);
     } else {
-      shift = misalignment(address, RETT_VECTOR);
-      low = load<RETT_VECTOR>(address - shift);
-      if (shift != 0 && static_cast<int>(shift) + units * Unit > RETT_VECTOR)
-        high = load<RETT_VECTOR>(address - shift + RETT_VECTOR);
+      const char *address = start + least<uint32_t>(at, rows[i].last);
+      vectors[i] = fetch(address, box.reads_ahead);
+      if (Load == RETT_LOAD_COVER && rows[i].shift != 0 && at < rows[i].last)
+        next[i] = fetch(address + RETT_VECTOR, box.reads_ahead);
     }
   }
-
-  /* Slow and short: only a tensor's first and last rows come here. */
-  RETT_INLINE void start_bytewise(const char *address, int bytes) {
-    RETT_KEEP_LOOP
-    for (int byte = 0; byte < RETT_VECTOR; byte++)
-      low = realign(low, {{byte < bytes ? load<1>(address + byte).word[0] : 0U}}, 1);
+  if constexpr (Load == RETT_LOAD_COVER) {
+    RETT_UNROLL
+    for (int i = 0; i < RETT_THREAD_ROWS; i++)
+      vectors[i] = realign(vectors[i], next[i], rows[i].shift);
   }
-
-  RETT_INLINE Vector finish() const {
-    return Load == RETT_LOAD_COVER ? realign(low, high, shift) : low;
-  }
-};
+}
 
 /* Column `index` of four neighbouring rows, or as much of it from row `first` as fits a vector. */
 template <int Unit, int Bytes>
@@ -74,64 +83,70 @@ RETT_INLINE Bits<Bytes> gather_column(const RowVectors &rows, int index, int fir
 /* Each column is a line, and neighbouring rows are neighbours in it. The planner leaves room for
  * whole vectors of lines and whole fours of rows. */
 template <int Unit>
-RETT_INLINE void stage_tiled(const Thread &thread, const RowVectors &rows, uint32_t column,
+RETT_INLINE void stage_tiled(const Thread &thread, const RowVectors &rows, uint32_t lane,
                              uint32_t row, const rett_box_arguments &box) {
+  constexpr int width = RETT_VECTOR / Unit;
   constexpr int bytes =
       RETT_THREAD_ROWS * Unit < RETT_VECTOR ? RETT_THREAD_ROWS * Unit : RETT_VECTOR;
-  const uint32_t corner = RETT_STAGE_MARGIN + column * box.pitch + row * Unit;
+  char *corner = thread.shared + line_stage<Unit, false>(lane * width, box) + row * Unit;
   RETT_UNROLL
-  for (int index = 0; index < RETT_VECTOR / Unit; index++) {
+  for (int index = 0; index < width; index++) {
     RETT_UNROLL
     for (int first = 0; first < RETT_THREAD_ROWS; first += bytes / Unit)
-      store(thread.shared + swizzle(corner + index * box.pitch + first * Unit, box),
+      store(corner + index * box.pitch + first * Unit,
             gather_column<Unit, bytes>(rows, index, first));
   }
 }
 
-/* A unit's place is its column's offset plus its row's. */
-template <int Unit>
-RETT_INLINE void stage_packed(const Thread &thread, const RowVectors &vectors,
-                              const Row (&rows)[RETT_THREAD_ROWS], uint32_t lane,
-                              const rett_box_arguments &box) {
+/* A unit's place is its column's offset plus its row's. `Plain`: no swizzle, and every unit counts.
+ */
+template <int Unit, bool Plain>
+RETT_INLINE void scatter(const Thread &thread, const RowVectors &vectors, const Rows &rows,
+                         uint32_t lane, const rett_box_arguments &box) {
   constexpr int width = RETT_VECTOR / Unit;
   const int column = static_cast<int>(lane) * width;
   RETT_UNROLL
   for (int index = 0; index < width; index++) {
-    const uint32_t offset = table<uint32_t>(thread, box.column_table)[index * box.lanes + lane];
+    const uint32_t offset = load<4>(column_entry(thread, lane, index, box)).word[0];
     RETT_UNROLL
     for (int row = 0; row < RETT_THREAD_ROWS; row++)
-      if (index < rows[row].columns - column)
-        store(thread.shared + swizzle(offset + rows[row].stage, box),
+      if (Plain || index < rows[row].columns - column)
+        store(staged<!Plain>(thread, offset + rows[row].stage, box),
               part<Unit>(vectors[row], index));
   }
+}
+
+/* Narrow units are bound by instructions, and the plain form takes half as many. */
+template <int Unit>
+RETT_INLINE void stage_packed(const Thread &thread, const RowVectors &vectors, const Rows &rows,
+                              uint32_t lane, const rett_box_arguments &box) {
+  if (Unit < 4 && box.plain_stage && rows[0].columns && rows[1].columns && rows[2].columns &&
+      rows[3].columns)
+    scatter<Unit, true>(thread, vectors, rows, lane, box);
+  else
+    scatter<Unit, false>(thread, vectors, rows, lane, box);
 }
 
 template <int Unit, bool Packed, rett_load Load>
 RETT_INLINE void load_rows(const Thread &thread, const char *in, const rett_box_arguments &box) {
   const uint32_t group = divide(thread.index, box.by_lanes);
   const uint32_t lane = thread.index - group * box.lanes;
-  const uint32_t column = lane * (RETT_VECTOR / Unit);
   if (group >= box.groups)
     return;
   const uint32_t row_step = Packed ? box.groups : 1;
   RETT_KEEP_LOOP
   for (uint32_t first = Packed ? group : group * RETT_THREAD_ROWS; first < box.halo_rows + box.rows;
        first += box.groups * RETT_THREAD_ROWS) {
-    Row rows[RETT_THREAD_ROWS];
-    Fetch<Unit, Load> fetches[RETT_THREAD_ROWS];
+    Rows rows;
     RETT_UNROLL
-    for (int row = 0; row < RETT_THREAD_ROWS; row++) {
-      rows[row] = table<Row>(thread, box.row_table)[first + row * row_step];
-      fetches[row].start(in, rows[row], static_cast<int>(column), box.step);
-    }
+    for (int i = 0; i < RETT_THREAD_ROWS; i++)
+      rows[i] = read_entry<Row>(thread, box.row_table, first + i * row_step);
     RowVectors vectors;
-    RETT_UNROLL
-    for (int row = 0; row < RETT_THREAD_ROWS; row++)
-      vectors[row] = fetches[row].finish();
+    fetch_rows<Unit, Load>(in, rows, lane, box, vectors);
     if constexpr (Packed)
       stage_packed<Unit>(thread, vectors, rows, lane, box);
     else
-      stage_tiled<Unit>(thread, vectors, column, first, box);
+      stage_tiled<Unit>(thread, vectors, lane, first, box);
   }
 }
 

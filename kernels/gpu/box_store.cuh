@@ -11,64 +11,83 @@ namespace rett {
 /* A vector of the output, and the bytes of it that belong to this box. */
 struct Slot {
   char *out;
+  char *old_value; /* in shared memory, when accumulating */
   uint32_t stage;
   int from, to;
+  bool whole; /* and aligned */
 };
 
 template <class Visit>
-RETT_INLINE void for_slots(const Thread &thread, char *out, const rett_box_arguments &box,
-                           Visit visit) {
+RETT_INLINE void for_slots(const Thread &thread, char *out, uint32_t skew,
+                           const rett_box_arguments &box, Visit visit) {
   RETT_KEEP_LOOP
   for (uint32_t slot = thread.index; slot < box.lines * box.slots; slot += RETT_GPU_THREADS) {
     const uint32_t number = divide(slot, box.by_slots);
-    const Line line = table<Line>(thread, box.line_table)[number];
+    const Line line = read_entry<Line>(thread, box.line_table, number);
     const int at = static_cast<int>(slot - number * box.slots) * RETT_VECTOR;
-    if (at < line.to && at + RETT_VECTOR > line.from)
-      visit(Slot{out + line.out + at, line.stage + at, line.from - at, line.to - at});
+    const int from = line.from - at, to = line.to - at;
+    if (to > 0 && from < RETT_VECTOR)
+      visit(Slot{out + line.out + at, thread.shared + box.old_values + slot * RETT_VECTOR,
+                 line.stage + at, from, to, skew == 0 && from <= 0 && to >= RETT_VECTOR});
   }
 }
 
+/* Starts on the output's old values, so that they travel while the rows do. */
+RETT_INLINE void request_old_values(const Thread &thread, char *out, uint32_t skew,
+                                    const rett_box_arguments &box) {
+  for_slots(thread, out, skew, box, [](const Slot &slot) {
+    if (slot.whole)
+      start_copy(slot.old_value, slot.out);
+    else
+      prefetch(slot.out + (slot.from > 0 ? slot.from : 0));
+  });
+}
+
+template <bool Packed>
 RETT_INLINE Vector read_stage(const Thread &thread, uint32_t offset,
                               const rett_box_arguments &box) {
   if (!box.realign)
-    return load<RETT_VECTOR>(thread.shared + swizzle(offset, box));
+    return load<RETT_VECTOR>(staged<Packed>(thread, offset, box));
   const uint32_t shift = offset % RETT_VECTOR;
-  return realign(load<RETT_VECTOR>(thread.shared + swizzle(offset - shift, box)),
-                 load<RETT_VECTOR>(thread.shared + swizzle(offset - shift + RETT_VECTOR, box)),
+  return realign(load<RETT_VECTOR>(staged<Packed>(thread, offset - shift, box)),
+                 load<RETT_VECTOR>(staged<Packed>(thread, offset - shift + RETT_VECTOR, box)),
                  shift);
 }
 
-RETT_INLINE Vector read_output(const Slot &slot, bool whole) {
-  if (whole)
-    return load<RETT_VECTOR>(slot.out);
+RETT_INLINE Vector read_old_value(const Slot &slot) {
+  if (slot.whole)
+    return load<RETT_VECTOR>(slot.old_value);
   Vector value = {};
-  for_pieces(slot.from, slot.to, [&](auto size, int index) {
+  for_pieces<2>(slot.from, slot.to, [&](auto size, int index) {
     constexpr int bytes = decltype(size)::bytes;
     set_part(value, index, load<bytes>(slot.out + index * bytes));
   });
   return value;
 }
 
-RETT_INLINE void write_output(const Slot &slot, bool whole, const Vector &value) {
-  if (whole)
+template <int Grain> RETT_INLINE void write_slot(const Slot &slot, const Vector &value) {
+  if (slot.whole)
     return store(slot.out, value);
-  for_pieces(slot.from, slot.to, [&](auto size, int index) {
+  for_pieces<Grain>(slot.from, slot.to, [&](auto size, int index) {
     constexpr int bytes = decltype(size)::bytes;
     store(slot.out + index * bytes, part<bytes>(value, index));
   });
 }
 
 /* `Widest` is as for combine; zero means a plain transpose. */
-template <int Widest>
+template <int Widest, bool Packed>
 RETT_INLINE void store_lines(const Thread &thread, const rett_operands &operands, uint32_t skew,
                              const rett_box_arguments &box) {
-  for_slots(thread, operands.out, box, [&](const Slot &slot) {
-    const bool whole = skew == 0 && slot.from <= 0 && slot.to >= RETT_VECTOR;
-    Vector value = read_stage(thread, slot.stage, box);
+  if constexpr (Widest > 0)
+    finish_copies();
+  for_slots(thread, operands.out, skew, box, [&](const Slot &slot) {
+    const Vector value = read_stage<Packed>(thread, slot.stage, box);
     if constexpr (Widest > 0)
-      value = combine<Widest>(operands.scaling, value,
-                              operands.scaling.accumulate ? read_output(slot, whole) : Vector{});
-    write_output(slot, whole, value);
+      write_slot<2>(slot,
+                    combine<Widest>(operands.scaling, value,
+                                    operands.scaling.accumulate ? read_old_value(slot) : Vector{}));
+    else
+      write_slot<1>(slot, value);
   });
 }
 

@@ -6,25 +6,50 @@
 
 namespace rett {
 
-struct __attribute__((aligned(RETT_TABLE_ENTRY), may_alias)) Row {
-  int64_t in;
-  uint32_t stage;  /* added to a column's shared offset */
-  int16_t columns; /* zero for a row outside the box or the tensor */
-  int16_t at_edge; /* the aligned vectors that cover it leave the input's span */
+/* A row outside the box or the tensor repeats the nearest inside, so that loads need no branch. */
+struct Row {
+  int64_t in;      /* of the aligned vector that it starts in */
+  uint16_t stage;  /* added to a column's shared offset */
+  int16_t columns; /* zero for a repeated row */
+  uint16_t last;   /* bytes from that vector to the one that it ends in */
+  uint8_t shift;   /* bytes from that vector to its start */
+  uint8_t at_edge; /* one of those vectors leaves the input's span */
 };
 
-struct __attribute__((aligned(RETT_TABLE_ENTRY), may_alias)) Line {
+struct Line {
   int64_t out;       /* of its first slot */
   uint32_t stage;    /* likewise */
   uint16_t from, to; /* the bytes to write, counted from there */
 };
 
-template <class Entry> RETT_INLINE Entry *table(const Thread &thread, uint32_t offset) {
-  return reinterpret_cast<Entry *>(thread.shared + offset);
+/* Entries move as vectors, or the compiler would fetch each field alone. */
+template <class Entry>
+RETT_INLINE Entry read_entry(const Thread &thread, uint32_t table, uint32_t number) {
+  return bit_cast<Entry>(load<RETT_TABLE_ENTRY>(thread.shared + table + number * RETT_TABLE_ENTRY));
 }
 
-RETT_INLINE uint32_t swizzle(uint32_t offset, const rett_box_arguments &box) {
-  return offset ^ (offset >> box.swizzle_shift & 0x70);
+template <class Entry>
+RETT_INLINE void write_entry(const Thread &thread, uint32_t table, uint32_t number,
+                             const Entry &entry) {
+  store(thread.shared + table + number * RETT_TABLE_ENTRY, bit_cast<Bits<RETT_TABLE_ENTRY>>(entry));
+}
+
+RETT_INLINE char *column_entry(const Thread &thread, uint32_t lane, uint32_t index,
+                               const rett_box_arguments &box) {
+  return thread.shared + box.column_table + (index * box.lanes + lane) * sizeof(uint32_t);
+}
+
+/* A tiled box leaves a vector free after the lines of each lane, which spreads the lanes over the
+ * banks. A packed box has a swizzle for that. */
+template <int Unit, bool Packed>
+RETT_INLINE uint32_t line_stage(uint32_t line, const rett_box_arguments &box) {
+  const uint32_t gaps = Packed || Unit == RETT_VECTOR ? 0 : line / (RETT_VECTOR / Unit);
+  return RETT_STAGE_MARGIN + line * box.pitch + gaps * RETT_VECTOR;
+}
+
+template <bool Swizzled>
+RETT_INLINE char *staged(const Thread &thread, uint32_t offset, const rett_box_arguments &box) {
+  return thread.shared + (Swizzled ? offset ^ (offset >> box.swizzle_shift & 0x70) : offset);
 }
 
 RETT_INLINE int32_t clamp(int64_t value, int32_t most) {
@@ -53,29 +78,31 @@ RETT_INLINE Corner find_corner(uint32_t block, const rett_box_arguments &box) {
 template <int Unit, bool Packed, rett_load Load>
 RETT_INLINE Row describe_row(uint32_t number, const Corner &corner, const char *in,
                              const rett_box_arguments &box) {
-  const uint64_t index = uint64_t{corner.along_rows} * box.rows + number - box.halo_rows;
-  Row row = {};
-  if (number >= box.halo_rows + box.rows || index >= static_cast<uint64_t>(box.all_rows))
-    return row;
+  const uint32_t last_number = box.halo_rows + box.rows - 1;
+  const int64_t wanted =
+      int64_t{corner.along_rows} * box.rows + least(number, last_number) - box.halo_rows;
+  const int64_t index = wanted < 0 ? 0 : least(wanted, box.all_rows - 1);
   const Place<uint64_t> source = locate(index, box.digits, box.row_source);
-  uint64_t used = uint64_t{corner.along_columns} * box.columns;
-  if constexpr (Packed) {
-    used += source.rest * box.cut_columns;
-    row.stage = static_cast<uint32_t>(locate(number, box.digits, box.row_stage).out);
-  }
-  row.in = corner.in + source.in;
-  row.columns =
-      static_cast<int16_t>(clamp(box.all_columns - static_cast<int64_t>(used), box.columns));
-  if constexpr (Load == RETT_LOAD_COVER) {
-    const int64_t end = row.in + row.columns * Unit;
-    row.at_edge = row.in - misalignment(in + row.in, RETT_VECTOR) < box.span_begin ||
-                  end + (-misalignment(in + end, RETT_VECTOR) & (RETT_VECTOR - 1)) > box.span_end;
-  }
+  const uint64_t used =
+      uint64_t{corner.along_columns} * box.columns + (Packed ? source.rest * box.cut_columns : 0);
+  const int32_t columns = clamp(box.all_columns - static_cast<int64_t>(used), box.columns);
+
+  Row row = {};
+  const int64_t start = corner.in + source.in;
+  row.shift = Load == RETT_LOAD_COVER ? misalignment(in + start, RETT_VECTOR) : 0;
+  row.in = start - row.shift;
+  row.last = (row.shift + columns * Unit - 1) & -RETT_VECTOR;
+  row.at_edge = Load == RETT_LOAD_COVER &&
+                (row.in < box.span_begin || row.in + row.last + RETT_VECTOR > box.span_end);
+  row.columns = number <= last_number && index == wanted ? columns : 0;
+  if constexpr (Packed)
+    row.stage = locate(number, box.digits, box.row_stage).out;
   return row;
 }
 
 /* With a window, both ends of a line move back to a multiple of it, so no two blocks write parts of
  * one sector. `skew` is how far the output's complex numbers lie off such multiples. */
+template <int Unit, bool Packed>
 RETT_INLINE Line describe_line(uint32_t number, const Corner &corner, const char *out,
                                uint32_t skew, const rett_box_arguments &box) {
   const uint64_t index = uint64_t{corner.along_columns} * box.lines + number;
@@ -88,9 +115,16 @@ RETT_INLINE Line describe_line(uint32_t number, const Corner &corner, const char
   const int64_t left = box.all_line_bytes - int64_t{corner.along_rows} * box.line_bytes;
   Line line;
   line.out = start - lead;
-  line.stage = RETT_STAGE_MARGIN + number * box.pitch + box.halo_bytes - lead;
+  line.stage = line_stage<Unit, Packed>(number, box) + box.halo_bytes - lead;
   line.from = static_cast<uint16_t>(box.window && corner.along_rows > 0 ? 0 : lead);
   line.to = static_cast<uint16_t>(clamp(lead + left, static_cast<int32_t>(end)));
+  if (box.has_gaps && line.to > line.from) {
+    /* A sector that is written in part must be read first, and it stalls less if it is early. */
+    if ((address - lead + line.from) % RETT_SECTOR != 0)
+      prefetch(out + line.out + line.from);
+    if ((address - lead + line.to) % RETT_SECTOR != 0)
+      prefetch(out + line.out + line.to - 1);
+  }
   return line;
 }
 
@@ -105,21 +139,22 @@ RETT_INLINE void fill_tables(const Thread &thread, const rett_operands &operands
     const Corner corner = find_corner(thread.block, box);
     RETT_KEEP_LOOP
     for (uint32_t row = thread.index; row < box.row_entries; row += RETT_GPU_THREADS)
-      table<Row>(thread, box.row_table)[row] =
-          describe_row<Unit, Packed, Load>(row, corner, operands.in, box);
+      write_entry(thread, box.row_table, row,
+                  describe_row<Unit, Packed, Load>(row, corner, operands.in, box));
     RETT_KEEP_LOOP
     for (uint32_t line = from_end; line < box.lines; line += RETT_GPU_THREADS)
-      table<Line>(thread, box.line_table)[line] =
-          describe_line(line, corner, operands.out, skew, box);
+      write_entry(thread, box.line_table, line,
+                  describe_line<Unit, Packed>(line, corner, operands.out, skew, box));
   }
   if constexpr (Packed) {
     constexpr uint32_t width = RETT_VECTOR / Unit;
     RETT_KEEP_LOOP
     for (uint32_t column = thread.index ^ RETT_GPU_THREADS / 2; column < box.columns;
-         column += RETT_GPU_THREADS)
-      table<uint32_t>(thread, box.column_table)[column % width * box.lanes + column / width] =
-          RETT_STAGE_MARGIN +
-          static_cast<uint32_t>(locate(column, box.digits, box.column_stage).out);
+         column += RETT_GPU_THREADS) {
+      const auto offset = static_cast<uint32_t>(locate(column, box.digits, box.column_stage).out);
+      store<4>(column_entry(thread, column / width, column % width, box),
+               {{RETT_STAGE_MARGIN + offset}});
+    }
   }
 }
 

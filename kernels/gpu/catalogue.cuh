@@ -18,8 +18,8 @@ template <int Number> struct Catalogue {
   static constexpr int unit = 1 << (Number / 2 % RETT_UNIT_SIZES);
   static constexpr int kind = Number / 2 / RETT_UNIT_SIZES;
   static constexpr bool packed = kind >= RETT_KIND_PACKED;
-  static constexpr auto load =
-      static_cast<rett_load>(kind < RETT_KIND_TILED ? 0 : (kind - RETT_KIND_TILED) % RETT_LOADS);
+  static constexpr auto load = static_cast<rett_load>(
+      kind < RETT_KIND_TILED ? 0 : kind - (packed ? RETT_KIND_PACKED : RETT_KIND_TILED));
 
   static constexpr bool used = !(arithmetic && unit == 1);
   using Kernel =

@@ -14,7 +14,7 @@ RETT_INLINE void run_phases(const Thread &thread, const rett_operands &operands,
 }
 
 template <class Kernel>
-__global__ void __launch_bounds__(RETT_GPU_THREADS)
+__global__ void RETT_LAUNCH_BOUNDS(RETT_GPU_THREADS, Kernel::resident_blocks)
     transpose(RETT_BY_VALUE rett_operands operands,
               RETT_BY_VALUE typename Kernel::Arguments arguments) {
   extern __shared__ Vector shared[];

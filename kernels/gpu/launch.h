@@ -6,7 +6,7 @@
 
 enum {
   RETT_GPU_THREADS = 256, /* of every block */
-  RETT_GPU_KERNELS = 80,  /* kernel numbers are below this; some are unused */
+  RETT_GPU_KERNELS = 70,  /* kernel numbers are below this; some are unused */
   RETT_GPU_SHARED_STEP = 1024,
   RETT_GPU_MAX_SHARED = 48 * 1024
 };

@@ -12,6 +12,7 @@ namespace rett {
 template <int Unit, bool Arithmetic> struct Trivial {
   using Arguments = rett_trivial_arguments;
   static constexpr int phases = 1;
+  static constexpr int resident_blocks = Arithmetic ? 5 : 8;
   static constexpr int per_thread = RETT_TRIVIAL_UNITS(Unit);
   static constexpr bool may_halve = Arithmetic && Unit >= 8;
 
@@ -65,7 +66,8 @@ template <int Unit, bool Arithmetic> struct Trivial {
 
   static RETT_INLINE void run(uint32_t block, uint32_t thread, const rett_operands &operands,
                               const rett_trivial_job &job, const rett_digit *digits) {
-    const uint32_t lead = misalignment(operands.out, RETT_TRIVIAL_ALIGNMENT) / Unit;
+    /* Warps start on sector boundaries of the output. */
+    const uint32_t lead = misalignment(operands.out, RETT_SECTOR) / Unit;
     const uint64_t first = uint64_t{block} * (per_thread * RETT_GPU_THREADS) + thread - lead;
     if (job.units <= INT32_MAX)
       return move<uint32_t, per_thread>(static_cast<uint32_t>(first), operands, job, digits);
@@ -84,6 +86,7 @@ template <int Unit, bool Arithmetic> struct Trivial {
 template <int Unit, bool Arithmetic> struct Batch {
   using Arguments = rett_batch_arguments;
   static constexpr int phases = 1;
+  static constexpr int resident_blocks = Arithmetic ? 5 : 8;
 
   template <int Phase>
   static RETT_INLINE void phase(const Thread &thread, const rett_operands &,

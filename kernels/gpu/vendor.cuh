@@ -5,11 +5,21 @@
 #include <stdint.h>
 
 #if defined(__CUDACC__)
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #define RETT_BY_VALUE const __grid_constant__
 #elif defined(__HIP__)
 #include <hip/hip_runtime.h>
 #define RETT_BY_VALUE const
+#endif
+
+/* Smaller processors hold fewer blocks than are asked for, and the compiler would warn. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define RETT_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+#elif defined(__CUDACC__)
+#define RETT_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, (blocks) < 4 ? (blocks) : 4)
+#else
+#define RETT_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
 #endif
 
 #ifdef RETT_BY_VALUE
@@ -25,6 +35,13 @@
 #include "kernels/scaling.h"
 
 namespace rett {
+
+template <int Bytes> struct __attribute__((aligned(Bytes < 4 ? 4 : Bytes), may_alias)) Bits {
+  static constexpr int count = (Bytes + 3) / 4;
+  uint32_t word[count];
+};
+
+using Vector = Bits<16>;
 
 /* The word that starts `bits` (below 32) into the pair. */
 RETT_INLINE uint32_t funnel(uint32_t low, uint32_t high, uint32_t bits) {
@@ -57,6 +74,40 @@ RETT_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
 #endif
 }
 
+/* With `ahead`, a miss may bring the rest of its 256 bytes into the L2 cache. */
+RETT_INLINE Vector fetch(const char *global, [[maybe_unused]] bool ahead) {
+#if __CUDA_ARCH__ >= 800
+  Vector vector;
+  asm volatile("{ .reg .pred ahead; setp.ne.u32 ahead, %5, 0;\n"
+               "@ahead ld.global.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];\n"
+               "@!ahead ld.global.v4.u32 {%0, %1, %2, %3}, [%4]; }"
+               : "=r"(vector.word[0]), "=r"(vector.word[1]), "=r"(vector.word[2]),
+                 "=r"(vector.word[3])
+               : "l"(global), "r"(static_cast<uint32_t>(ahead)));
+  return vector;
+#else
+  return *reinterpret_cast<const Vector *>(global);
+#endif
+}
+
+/* Copies a vector, which the same thread may read after finish_copies. */
+RETT_INLINE void start_copy(char *shared, const char *global) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                   static_cast<uint32_t>(__cvta_generic_to_shared(shared))),
+               "l"(global)
+               : "memory");
+#else
+  *reinterpret_cast<Vector *>(shared) = *reinterpret_cast<const Vector *>(global);
+#endif
+}
+
+RETT_INLINE void finish_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 RETT_INLINE void prefetch([[maybe_unused]] const char *global) {
 #if defined(__CUDACC__)
   asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
@@ -73,13 +124,25 @@ RETT_INLINE float widen_float16(uint16_t bits) {
 #endif
 }
 
-RETT_INLINE uint16_t round_float16(float value) {
+/* These two round a pair into one word. */
+RETT_INLINE uint32_t round_float16(float low, float high) {
 #if defined(__CUDACC__)
-  return __half_as_ushort(__float2half_rn(value));
+  const __half2_raw pair = __floats2half2_rn(low, high);
+  return pair.x | uint32_t{pair.y} << 16;
 #elif defined(__HIP__)
-  return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
+  return __builtin_bit_cast(uint16_t, static_cast<_Float16>(low)) |
+         uint32_t{__builtin_bit_cast(uint16_t, static_cast<_Float16>(high))} << 16;
 #else
-  return rett_round_float16(value);
+  return rett_round_float16(low) | uint32_t{rett_round_float16(high)} << 16;
+#endif
+}
+
+RETT_INLINE uint32_t round_bfloat16(float low, float high) {
+#if defined(__CUDACC__)
+  const __nv_bfloat162_raw pair = __floats2bfloat162_rn(low, high);
+  return pair.x | uint32_t{pair.y} << 16;
+#else
+  return rett_round_bfloat16(low) | uint32_t{rett_round_bfloat16(high)} << 16;
 #endif
 }
 

@@ -1,7 +1,7 @@
 /* Bank conflicts when a box is staged, and the swizzle that avoids most of them. */
 #include "planner/gpu/box.h"
 
-enum { BANKS = 32, BANK_BYTES = 4, NO_SWIZZLE = 24, LAST_SHIFT = 9 };
+enum { BANKS = 32, BANK_BYTES = 4, LAST_SHIFT = 9 };
 
 static uint32_t stage_offset(const rett_axis *axes, int count, uint32_t index) {
   uint32_t offset = 0;
@@ -62,24 +62,19 @@ static int fewest_possible(const uint32_t *words, int count) {
   return (most + VECTORS - 1) / VECTORS;
 }
 
-/* Neighbouring lanes are a vector of lines apart, and the pitch is an odd number of vectors, so
- * those bits of the address tell eight lanes apart. */
-static int swizzle_tiled(rett_box *box) {
-  const int width = RETT_VECTOR / (int)box->runs->unit;
-  box->swizzle_shift = width > 1 ? __builtin_ctz((unsigned)width) : NO_SWIZZLE;
-  const int served_together = BANKS * width / RETT_VECTOR;
-  const int lanes = box->lanes < served_together ? box->lanes : served_together;
-  return (lanes + 7) / 8;
+/* The layout of a tiled box puts eight neighbouring lanes in different banks. */
+static int tiled_conflicts(const rett_box *box) {
+  const int served_together = BANKS / (int)box->runs->unit;
+  return ((box->lanes < served_together ? box->lanes : served_together) + 7) / 8;
 }
 
 int rett_box_avoid_conflicts(rett_box *box) {
   if (!box->packed)
-    return swizzle_tiled(box);
+    return tiled_conflicts(box);
   uint32_t words[BANKS];
   const int count = first_stores(box, words);
   const int fewest = fewest_possible(words, count);
-  box->swizzle_shift = NO_SWIZZLE;
-  int best = worst_bank(words, count, NO_SWIZZLE);
+  int best = worst_bank(words, count, RETT_NO_SWIZZLE);
   for (int shift = 1; shift <= LAST_SHIFT && best > fewest; shift++) {
     const int worst = worst_bank(words, count, shift);
     if (worst < best) {

@@ -9,15 +9,18 @@
 typedef struct {
   const rett_runs *runs;
   rett_split split;
-  bool packed;
+  bool packed, accumulates;
+  bool columns_first, reads_ahead; /* set after sizing */
   rett_load load;
-  int order;
   int columns, rows, lines, line_bytes;
   int halo_rows, halo_bytes, window;
   int lanes, groups, slots;
   int in_grain, out_grain; /* the alignment of every row and of every line */
   int64_t boxes_along_columns, boxes_along_rows, blocks;
   int pitch, swizzle_shift;
+  struct { /* shared offsets: the staged lines come first */
+    int row_entries, row_table, line_table, column_table, old_values, bytes;
+  } memory;
 } rett_box;
 
 /* The runs that every box of this task is cut from. */
@@ -32,12 +35,10 @@ bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *b
 /* Picks the swizzle of a sized box, and returns how many times over its worst bank is used. */
 int rett_box_avoid_conflicts(rett_box *box);
 
-/* Shared memory: the staged lines, then the tables. */
-typedef struct {
-  int row_entries, row_table, line_table, column_table, bytes;
-} rett_box_memory;
-
-rett_box_memory rett_box_memory_of(const rett_box *box);
+static inline bool rett_box_stages_plainly(const rett_box *box) {
+  return box->runs->unit < 4 && box->swizzle_shift == RETT_NO_SWIZZLE &&
+         box->columns * box->runs->unit % RETT_VECTOR == 0;
+}
 
 static inline int rett_box_kind(const rett_box *box) {
   return (box->packed ? RETT_KIND_PACKED : RETT_KIND_TILED) + (int)box->load;

@@ -65,11 +65,9 @@ void rett_box_grid_of(const rett_box *box, rett_box_grid *grid) {
   const rett_axis columns = {box->boxes_along_columns, box->columns * runs->step, 0};
   grid->rank = 0;
   grid->column_place = -1;
-  if (box->order == 2)
+  if (box->columns_first)
     grid->column_place = count_boxes(grid, columns);
   grid->row_place = count_boxes(grid, (rett_axis){box->boxes_along_rows, 0, box->line_bytes});
-  if (box->order == 1)
-    grid->column_place = count_boxes(grid, columns);
   for (int axis = split->out.axes; axis < runs->rank; axis++) {
     if (!(split->in_mask >> axis & 1))
       grid->axes[grid->rank++] = runs->axes[axis];
@@ -118,15 +116,13 @@ static void measure_input(const rett_shape *shape, rett_box_arguments *arguments
 
 size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan *plan) {
   const rett_split *split = &box->split;
-  const rett_box_memory memory = rett_box_memory_of(box);
   const size_t size = offsetof(rett_gpu_plan, box) + sizeof plan->box;
   memset(plan, 0, size);
   plan->kind = rett_box_kind(box);
   plan->unit = (int)box->runs->unit;
   plan->arithmetic = task->usage.type != RETT_BYTES;
-  plan->order = (uint8_t)box->order;
   plan->blocks = (uint32_t)box->blocks;
-  plan->shared_bytes = (uint32_t)memory.bytes;
+  plan->shared_bytes = (uint32_t)box->memory.bytes;
 
   rett_box_arguments *arguments = &plan->box;
   arguments->all_columns = split->in.total;
@@ -150,11 +146,15 @@ size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan 
   arguments->by_slots = rett_divisor_of(box->slots);
   arguments->pitch = (uint32_t)box->pitch;
   arguments->swizzle_shift = (uint32_t)box->swizzle_shift;
+  arguments->plain_stage = rett_box_stages_plainly(box);
   arguments->realign = (box->out_grain | box->halo_bytes) % RETT_VECTOR != 0;
-  arguments->row_entries = (uint32_t)memory.row_entries;
-  arguments->row_table = (uint32_t)memory.row_table;
-  arguments->line_table = (uint32_t)memory.line_table;
-  arguments->column_table = (uint32_t)memory.column_table;
+  arguments->row_entries = (uint32_t)box->memory.row_entries;
+  arguments->row_table = (uint32_t)box->memory.row_table;
+  arguments->line_table = (uint32_t)box->memory.line_table;
+  arguments->column_table = (uint32_t)box->memory.column_table;
+  arguments->old_values = (uint32_t)box->memory.old_values;
+  arguments->has_gaps = box->runs->out_axes < box->runs->rank;
+  arguments->reads_ahead = box->reads_ahead;
   measure_input(task->shape, arguments);
   list_digits(box, arguments);
   return size;

@@ -94,18 +94,12 @@ static bool size_rows(const rett_task *task, int box_bytes, rett_box *box) {
   return true;
 }
 
-static bool choose_load(rett_load wanted, rett_box *box) {
+static rett_load choose_load(const rett_box *box) {
   const int64_t unit = box->runs->unit;
-  const int64_t grain = rett_alignment(box->in_grain | box->split.in.total * unit, RETT_VECTOR);
-  box->load = box->runs->step != unit ? RETT_LOAD_UNITS
-              : grain == RETT_VECTOR  ? RETT_LOAD_VECTOR
-                                      : RETT_LOAD_COVER;
-  if (wanted == RETT_LOAD_UNITS) {
-    if (box->load != RETT_LOAD_COVER || grain < unit || unit < 4)
-      return false;
-    box->load = RETT_LOAD_UNITS;
-  }
-  return true;
+  if (box->runs->step != unit)
+    return RETT_LOAD_UNITS;
+  return (box->in_grain | box->split.in.total * unit) % RETT_VECTOR ? RETT_LOAD_COVER
+                                                                    : RETT_LOAD_VECTOR;
 }
 
 static void size_stage(rett_box *box) {
@@ -123,21 +117,24 @@ static void size_stage(rett_box *box) {
   box->slots = (int)rett_divide_up(reach, RETT_VECTOR);
 }
 
-rett_box_memory rett_box_memory_of(const rett_box *box) {
+static void lay_out_memory(rett_box *box) {
   enum { SWIZZLE_SPAN = 128 };
   const int width = RETT_VECTOR / (int)box->runs->unit;
   const int lines = box->packed ? box->lines : box->lanes * width;
-  rett_box_memory memory;
-  memory.row_entries =
+  const int gaps = box->packed || width == 1 ? 0 : box->lanes * RETT_VECTOR;
+  box->memory.row_entries =
       (int)rett_round_up(box->halo_rows + box->rows, box->groups * RETT_THREAD_ROWS);
   /* Realigning the last vector of the last line reads the one after it. */
-  memory.row_table =
-      (int)rett_round_up(RETT_STAGE_MARGIN + lines * box->pitch + RETT_VECTOR, SWIZZLE_SPAN);
-  memory.line_table = memory.row_table + memory.row_entries * RETT_TABLE_ENTRY;
-  memory.column_table = memory.line_table + box->lines * RETT_TABLE_ENTRY;
-  memory.bytes =
-      memory.column_table + (box->packed ? box->lanes * width * (int)sizeof(uint32_t) : 0);
-  return memory;
+  box->memory.row_table =
+      (int)rett_round_up(RETT_STAGE_MARGIN + lines * box->pitch + gaps + RETT_VECTOR, SWIZZLE_SPAN);
+  box->memory.line_table = box->memory.row_table + box->memory.row_entries * RETT_TABLE_ENTRY;
+  box->memory.column_table = box->memory.line_table + box->lines * RETT_TABLE_ENTRY;
+  box->memory.old_values =
+      box->memory.column_table +
+      (box->packed ? (int)rett_round_up(box->lanes * width * (int)sizeof(uint32_t), RETT_VECTOR)
+                   : 0);
+  box->memory.bytes =
+      box->memory.old_values + (box->accumulates ? box->lines * box->slots * RETT_VECTOR : 0);
 }
 
 static int64_t count_blocks(const rett_box *box) {
@@ -158,16 +155,18 @@ static bool digits_fit(const rett_box *box) {
 bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *box) {
   const rett_gpu_hardware *hardware = task->hardware;
   const int32_t *settings = recipe->settings;
+  box->accumulates = task->usage.accumulate;
   box->window = settings[RETT_RECIPE_WINDOW];
-  box->order = settings[RETT_RECIPE_ORDER];
   size_columns(task, settings[RETT_RECIPE_ROW_BYTES], box);
   if (box->lanes > RETT_GPU_THREADS || !digits_fit(box) ||
-      !choose_load(settings[RETT_RECIPE_LOAD], box) ||
       !size_rows(task, settings[RETT_RECIPE_BOX_BYTES], box))
     return false;
+  box->load = choose_load(box);
+  box->swizzle_shift = RETT_NO_SWIZZLE;
   size_stage(box);
   box->blocks = count_blocks(box);
-  const int bytes = rett_box_memory_of(box).bytes;
+  lay_out_memory(box);
+  const int bytes = box->memory.bytes;
   return box->blocks <= rett_max_blocks(hardware) && bytes <= RETT_GPU_MAX_SHARED &&
          bytes <= hardware->shared_bytes_per_block;
 }

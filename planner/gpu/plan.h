@@ -11,15 +11,14 @@ enum {
   RETT_RECIPE_BOX_BYTES,
   RETT_RECIPE_CUT, /* as for rett_split_runs */
   RETT_RECIPE_WINDOW,
-  RETT_RECIPE_LOAD,
-  RETT_RECIPE_ORDER
+  RETT_RECIPE_COLUMNS_FIRST, /* neighbouring blocks continue rows, not lines */
+  RETT_RECIPE_AHEAD
 };
 
 typedef struct {
   int kind, unit;
   bool arithmetic;
   bool joins_batch;
-  uint8_t order;
   uint32_t blocks, shared_bytes;
   union {
     rett_box_arguments box;

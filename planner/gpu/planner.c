@@ -1,14 +1,21 @@
 /* Enumerates the GPU candidates, asks for their occupancy, and ranks them by predicted time. */
-#include "planner/gpu/box.h"
-#include "planner/gpu/trivial.h"
+#include "planner/gpu/candidate.h"
 
-#include <stdio.h>
-#include <string.h>
+enum {
+  SHORTEST_ROW = 64, /* bytes, as are the next three */
+  LONGEST_ROW = 2048,
+  SMALLEST_BOX = 8192,
+  LARGEST_BOX = 32768,
+  MAX_BOXES = 6 * 3 * 2 * 2, /* rows, sizes, cuts and windows */
+  MICRO = 1000000
+};
 
 typedef struct {
   const rett_task *task;
   rett_candidate *ranked;
   int count, capacity;
+  uint64_t seen[MAX_BOXES]; /* different recipes often lead to one box */
+  int boxes;
 } ranking;
 
 static int estimate_occupancy(const rett_gpu_hardware *hardware, int shared_bytes) {
@@ -30,97 +37,104 @@ static int resident_blocks(const rett_task *task, int kind, int unit, int shared
   return blocks >= 0 ? blocks : estimate_occupancy(hardware, rounded);
 }
 
-static void insert(ranking *list, const rett_recipe *recipe, double seconds, int resident) {
+static bool would_rank(const ranking *list, float seconds) {
+  return list->count < list->capacity || seconds < list->ranked[list->capacity - 1].seconds;
+}
+
+static void insert(ranking *list, const rett_recipe *recipe, float seconds, int resident) {
   const rett_gpu_hardware *hardware = list->task->hardware;
-  int place = list->count < list->capacity ? list->count++ : list->capacity;
-  for (; place > 0 && list->ranked[place - 1].seconds > (float)seconds; place--)
-    if (place < list->capacity)
-      list->ranked[place] = list->ranked[place - 1];
-  if (place < list->capacity)
-    list->ranked[place] = (rett_candidate){*recipe, (float)seconds,
-                                           (float)(resident * RETT_GPU_THREADS) /
-                                               (float)hardware->threads_per_processor};
+  if (!would_rank(list, seconds))
+    return;
+  int place = list->count < list->capacity ? list->count++ : list->capacity - 1;
+  for (; place > 0 && list->ranked[place - 1].seconds > seconds; place--)
+    list->ranked[place] = list->ranked[place - 1];
+  const float occupancy =
+      (float)(resident * RETT_GPU_THREADS) / (float)hardware->threads_per_processor;
+  list->ranked[place] = (rett_candidate){*recipe, seconds, occupancy};
+}
+
+static void offer_trivial(ranking *list) {
+  const rett_task *task = list->task;
+  const rett_trivial_layout layout = rett_lay_out_trivial(task);
+  const int resident = resident_blocks(
+      task, task->usage.batched ? RETT_KIND_BATCH : RETT_KIND_TRIVIAL, layout.unit, 0);
+  if (resident == 0 || layout.blocks > rett_max_blocks(task->hardware))
+    return;
+  rett_cost cost;
+  rett_trivial_traffic(task, &layout, &cost);
+  rett_trivial_work(task, &layout, resident, &cost);
+  if (task->usage.batched)
+    cost.terms[RETT_TERM_LAUNCH] /= RETT_BATCH_JOBS;
+  insert(list, &(rett_recipe){{0}}, rett_cost_seconds(&cost), resident);
+}
+
+static bool is_new(ranking *list, const rett_box *box) {
+  const uint64_t key = (uint64_t)box->columns << 48 | (uint64_t)box->lines << 32 |
+                       (uint64_t)box->line_bytes << 16 | (uint64_t)box->rows << 1 |
+                       (box->window != 0);
+  for (int i = 0; i < list->boxes; i++)
+    if (list->seen[i] == key)
+      return false;
+  list->seen[list->boxes++] = key;
+  return true;
+}
+
+/* Bank conflicts take longest to count, so they are counted only for a box that could rank. */
+static void offer_box(ranking *list, rett_recipe *recipe, rett_box *box) {
+  const rett_task *task = list->task;
+  if (!rett_box_size(task, recipe, box) || !is_new(list, box))
+    return;
+  const int resident =
+      resident_blocks(task, rett_box_kind(box), (int)box->runs->unit, box->memory.bytes);
+  if (resident == 0)
+    return;
+  rett_cost cost;
+  int conflicts = 0;
+  rett_box_work(task, box, resident, 1, &cost);
+  const bool two_orders = box->boxes_along_columns > 1 && box->blocks > box->boxes_along_columns;
+  for (int columns_first = 0; columns_first <= two_orders; columns_first++) {
+    recipe->settings[RETT_RECIPE_COLUMNS_FIRST] = box->columns_first = columns_first;
+    rett_box_traffic(task, box, &cost);
+    if (!would_rank(list, rett_cost_seconds(&cost)))
+      continue;
+    if (conflicts == 0) {
+      conflicts = rett_box_avoid_conflicts(box);
+      rett_box_work(task, box, resident, conflicts, &cost);
+    }
+    for (int ahead = 0; ahead < 2; ahead++) {
+      recipe->settings[RETT_RECIPE_AHEAD] = ahead;
+      insert(list, recipe, rett_cost_seconds(&cost), resident);
+    }
+  }
+}
+
+static void offer_boxes(ranking *list, const rett_runs *runs, int row_bytes, int box_bytes) {
+  const rett_gpu_hardware *hardware = list->task->hardware;
+  rett_recipe recipe = {{[RETT_RECIPE_ROW_BYTES] = row_bytes, [RETT_RECIPE_BOX_BYTES] = box_bytes}};
+  rett_box box = {.split.could_cut = false};
+  for (int cut = 0; cut <= box.split.could_cut; cut++) {
+    recipe.settings[RETT_RECIPE_CUT] = cut;
+    rett_box_split(runs, &recipe, &box);
+    for (int window = 0; window <= hardware->sector_bytes; window += hardware->sector_bytes) {
+      recipe.settings[RETT_RECIPE_WINDOW] = window;
+      offer_box(list, &recipe, &box);
+    }
+  }
 }
 
 static int rank(const rett_task *task, rett_candidate *ranked, int capacity) {
-  ranking list = {task, ranked, 0, capacity};
-  const rett_trivial_layout layout = rett_lay_out_trivial(task);
-  const int resident = resident_blocks(task, RETT_KIND_TRIVIAL, layout.unit, 0);
-  if (resident > 0 && layout.blocks <= rett_max_blocks(task->hardware))
-    insert(&list, &(rett_recipe){{0}}, rett_shape_volume(task->shape) < (1 << 20) ? 0.1 : 9,
-           resident);
+  ranking list;
+  list.task = task;
+  list.ranked = ranked;
+  list.capacity = capacity;
+  list.count = list.boxes = 0;
+  offer_trivial(&list);
   rett_runs runs;
   rett_box_runs(task, &runs);
-  uint64_t seen[1024];
-  int seen_count = 0;
-  for (int row = 128; row <= 2048; row *= 2)
-    for (int size = 8192; size <= 32768; size *= 2)
-      for (int cut = 0; cut < 2; cut++)
-        for (int window = 0; window <= 32; window += 16)
-          for (int load = 0; load <= 2; load += 2)
-            for (int order = 0; order < 3; order++) {
-              if ((load && size != 16384) || (order && (size != 16384 || load)) ||
-                  (window == 16 && runs.unit > 2))
-                continue;
-              const rett_recipe recipe = {{row, size, cut, window, load, order}};
-              rett_box box;
-              rett_box_split(&runs, &recipe, &box);
-              if ((cut && !box.split.cut) || !rett_box_size(task, &recipe, &box))
-                continue;
-              rett_box_grid grid;
-              rett_box_grid_of(&box, &grid);
-              uint64_t key =
-                  (((((uint64_t)box.columns * 4096 + box.rows) * 4096 + box.lines) * 64 + window) *
-                       4 +
-                   load) *
-                      64 +
-                  grid.column_place + 1;
-              bool twin = false;
-              for (int i = 0; i < seen_count; i++)
-                twin |= seen[i] == key;
-              if (twin)
-                continue;
-              seen[seen_count++] = key;
-              const int blocks = resident_blocks(task, rett_box_kind(&box), (int)runs.unit,
-                                                 rett_box_memory_of(&box).bytes);
-              if (blocks > 0)
-                insert(&list, &recipe,
-                       1 + 100.0 / box.line_bytes + 100.0 / (box.columns * runs.unit) +
-                           (size != 16384) + order + load - window * 0.01,
-                       blocks);
-            }
+  for (int box_bytes = SMALLEST_BOX; box_bytes <= LARGEST_BOX; box_bytes *= 2)
+    for (int row_bytes = SHORTEST_ROW; row_bytes <= LONGEST_ROW; row_bytes *= 2)
+      offer_boxes(&list, &runs, row_bytes, box_bytes);
   return list.count;
 }
 
-static size_t build(const rett_task *task, const rett_recipe *recipe, void *plan) {
-  if (recipe->settings[RETT_RECIPE_BOX_BYTES] == 0) {
-    const rett_trivial_layout layout = rett_lay_out_trivial(task);
-    return rett_build_trivial(task, &layout, plan);
-  }
-  rett_runs runs;
-  rett_box box;
-  rett_box_runs(task, &runs);
-  rett_box_split(&runs, recipe, &box);
-  (void)rett_box_size(task, recipe, &box);
-  (void)rett_box_avoid_conflicts(&box);
-  return rett_build_box(task, &box, plan);
-}
-
-static void describe(const void *bytes, char *text, size_t capacity) {
-  static const char *const loads[RETT_LOADS] = {"vector", "cover", "units"};
-  const rett_gpu_plan *plan = bytes;
-  if (plan->kind == RETT_KIND_TRIVIAL) {
-    (void)snprintf(text, capacity, "trivial unit=%d blocks=%u", plan->unit, plan->blocks);
-    return;
-  }
-  const rett_box_arguments *box = &plan->box;
-  (void)snprintf(
-      text, capacity,
-      "%s unit=%d rows=%ux%uB lines=%ux%uB load=%s window=%u order=%d cut=%d shared=%uB blocks=%u",
-      plan->kind >= RETT_KIND_PACKED ? "packed" : "tiled", plan->unit, box->halo_rows + box->rows,
-      box->columns * (uint32_t)plan->unit, box->lines, box->line_bytes,
-      loads[(plan->kind - RETT_KIND_TILED) % RETT_LOADS], box->window, plan->order,
-      box->cut_columns != 0, plan->shared_bytes, plan->blocks);
-}
-
-const rett_planner rett_gpu_planner = {rank, build, describe};
+const rett_planner rett_gpu_planner = {rank, rett_gpu_build, rett_gpu_describe};

@@ -16,9 +16,7 @@ rett_trivial_layout rett_lay_out_trivial(const rett_task *task) {
   }
   layout.digits = (int)shape->rank + (shape->element_bytes > layout.unit || shape->rank == 0);
   layout.units = rett_shape_volume(shape) / layout.unit;
-  const int lead = task->usage.out_alignment < RETT_TRIVIAL_ALIGNMENT
-                       ? RETT_TRIVIAL_ALIGNMENT / layout.unit - 1
-                       : 0;
+  const int lead = task->usage.out_alignment < RETT_SECTOR ? RETT_SECTOR / layout.unit - 1 : 0;
   const int per_block = RETT_GPU_THREADS * RETT_TRIVIAL_UNITS(layout.unit);
   layout.blocks =
       layout.units / per_block + rett_divide_up(layout.units % per_block + lead, per_block);

@@ -1,0 +1,266 @@
+/* What a candidate asks of the memory system. Either tensor, taken in address order, is a chain of
+ * runs. What a break between two runs costs depends on how long it is until the next is touched,
+ * and time is counted in the bytes that the whole grid moves meanwhile. */
+#include "planner/gpu/cost.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Scales of the memory that no runtime reports. */
+#define BURST_BYTES 64.0F    /* what a miss fetches */
+#define QUEUE_BYTES 0x1p18F  /* traffic within which accesses share an open page */
+#define CHANNEL_SPAN 0x1p13F /* a run this long is spread evenly enough over the channels */
+#define PAGE_BYTES 0x1p21F   /* of address translation */
+#define LONG_RUN (1 << 16)   /* breaks rarer than this cost nothing */
+#define NEVER 0x1p40F
+
+/* Breaks for each byte of the tensor. */
+typedef struct {
+  float pieces;          /* all but those inside a block */
+  float late;            /* where the next run comes after the queue has moved on */
+  float split;           /* inside a sector */
+  float split_late;      /* both */
+  float shared, evicted; /* bytes of bursts that two runs share, and of those fetched twice */
+} breaks;
+
+typedef struct {
+  breaks sum;
+  int64_t run;  /* bytes */
+  int grain;    /* the alignment of runs */
+  float cache;  /* traffic that evicts a line */
+  float sector; /* bytes */
+} chain;
+
+static float share_beyond(float delay, float scale) {
+  return delay / (delay + scale);
+}
+
+/* Runs join into ones of `longer` bytes. At `share` of the joints the next comes `delay` later; at
+ * the others it is in the same block. */
+static void join(chain *runs, int64_t longer, float share, float delay) {
+  const float count = 1 / (float)runs->run - 1 / (float)longer;
+  const float grain = (float)rett_alignment(runs->run | runs->grain, (int64_t)BURST_BYTES);
+  const float split = grain < runs->sector ? count * (1 - grain / runs->sector) : 0;
+  const float late = share * share_beyond(delay, QUEUE_BYTES);
+  const float evicted = share * share_beyond(delay * delay, runs->cache * runs->cache);
+  runs->sum.pieces += count * share;
+  runs->sum.late += count * late;
+  runs->sum.split += split;
+  runs->sum.split_late += split * late;
+  runs->sum.shared += count * (BURST_BYTES - grain);
+  runs->sum.evicted += count * (BURST_BYTES - grain) * evicted;
+  runs->run = longer;
+}
+
+static chain start_chain(const rett_task *task, int64_t run, int grain) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  return (chain){.run = run,
+                 .grain = grain,
+                 .cache = (float)hardware->l2_bytes / 8,
+                 .sector = (float)hardware->sector_bytes};
+}
+
+/* The runs that are left have no neighbour: a view skips it, or the tensor ends. */
+static breaks end_chain(chain *runs) {
+  if (runs->run < LONG_RUN)
+    join(runs, INT64_MAX, 1, NEVER);
+  return runs->sum;
+}
+
+static void set_memory_terms(const rett_task *task, const breaks *in, const breaks *out,
+                             float reread, float pages, float in_flight, rett_cost *cost) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  const float volume = (float)rett_shape_volume(task->shape);
+  const float pass = volume / (float)hardware->memory_bytes_per_second;
+  const float passes = task->usage.accumulate ? 3 : 2;
+  /* The cache keeps a copy of a line near each half of the processors. */
+  const float fill = 2 * volume / ((float)hardware->l2_bytes / 2);
+  const float missed = share_beyond(fill * fill * fill * fill, 1);
+  float *terms = cost->terms;
+  terms[RETT_TERM_STREAMED] = pass * passes * missed;
+  terms[RETT_TERM_CACHED] = pass * passes * (1 - missed);
+  terms[RETT_TERM_REREAD] = pass * reread;
+  terms[RETT_TERM_REFETCHED] = pass * missed * in->evicted;
+  terms[RETT_TERM_READ_PIECES] = pass * missed * in->pieces * BURST_BYTES;
+  terms[RETT_TERM_WRITE_PIECES] = pass * missed * out->pieces * BURST_BYTES;
+  terms[RETT_TERM_READ_BREAKS] = pass * missed * in->late * BURST_BYTES;
+  terms[RETT_TERM_WRITE_BREAKS] = pass * missed * out->late * BURST_BYTES;
+  terms[RETT_TERM_READ_SCATTER] = pass * missed * share_beyond(in->late, 1 / CHANNEL_SPAN);
+  terms[RETT_TERM_WRITE_SCATTER] = pass * missed * share_beyond(out->late, 1 / CHANNEL_SPAN);
+  terms[RETT_TERM_PARTIAL_SECTORS] = pass * out->split * BURST_BYTES;
+  terms[RETT_TERM_PARTIAL_LATE] = pass * missed * out->split_late * BURST_BYTES;
+  terms[RETT_TERM_PAGES] = pass * missed * pages * BURST_BYTES;
+  terms[RETT_TERM_IN_FLIGHT] = pass * missed * in_flight;
+}
+
+/* When the neighbour along each axis is touched. */
+typedef struct {
+  float share[RETT_MAX_RANK], delay[RETT_MAX_RANK];
+  float next_row, next_line; /* the delays to the box that continues each */
+  float pages;               /* that a box touches */
+} schedule;
+
+/* Schedules an axis of the rows or of the lines, of which a box has `count`. `apart` of them lie
+ * between neighbours along it. Returns the pages that it spreads a box over. */
+static float schedule_box_axis(schedule *when, int axis, float extent, float stride, float apart,
+                               float count, float next_box) {
+  const float boxes = apart / count;
+  when->share[axis] = apart * extent <= count ? 0 : fminf(boxes, 1);
+  when->delay[axis] = next_box * fmaxf(boxes, 1);
+  const float steps = fminf(extent, fmaxf(1 / boxes, 1));
+  return 1 + (steps - 1) * fminf(fabsf(stride) / PAGE_BYTES, 1);
+}
+
+static void schedule_box(const rett_box *box, schedule *when) {
+  const rett_runs *runs = box->runs;
+  const rett_split *split = &box->split;
+  rett_box_grid grid;
+  rett_box_grid_of(box, &grid);
+  when->next_row = when->next_line = 0;
+  float delay = (float)box->lines * (float)box->line_bytes;
+  for (int place = 0, axis = split->out.axes; place < grid.rank; place++) {
+    if (place == grid.column_place) {
+      when->next_row = delay;
+    } else if (place == grid.row_place) {
+      when->next_line = delay;
+    } else {
+      while (split->in_mask >> axis & 1)
+        axis++;
+      when->share[axis] = 1;
+      when->delay[axis++] = delay;
+    }
+    delay *= (float)grid.axes[place].extent;
+  }
+
+  float in_pages = 1, out_pages = 1, apart = 1;
+  for (int axis = 0; axis < split->out.axes; axis++)
+    if (!(split->shared_mask >> axis & 1)) {
+      const float extent = (float)runs->axes[axis].extent;
+      in_pages *= schedule_box_axis(when, axis, extent, (float)runs->axes[axis].in, apart,
+                                    (float)box->rows, when->next_line);
+      apart *= extent;
+    }
+  apart = 1;
+  for (int i = 0; i < split->in.axes; i++) {
+    const int axis = runs->in_order[i];
+    if (!(split->shared_mask >> axis & 1)) {
+      const float extent = (float)runs->axes[axis].extent;
+      out_pages *= schedule_box_axis(when, axis, extent, (float)runs->axes[axis].out, apart,
+                                     (float)box->lines, when->next_row);
+      apart *= extent;
+    }
+  }
+  when->pages = in_pages + out_pages;
+}
+
+static breaks box_reads(const rett_task *task, const rett_box *box, const schedule *when) {
+  const rett_runs *runs = box->runs;
+  const rett_split *split = &box->split;
+  const int64_t step = llabs(runs->step);
+  chain reads = start_chain(task, box->columns * step, box->in_grain);
+  if (split->cut)
+    join(&reads, split->in.total * step,
+         (float)(split->out.granule * runs->unit) / (float)box->line_bytes, when->next_line);
+  else
+    join(&reads, split->in.total * step, 1, when->next_row);
+  for (int i = split->in.axes; i < runs->in_axes && reads.run < LONG_RUN; i++) {
+    const int axis = runs->in_order[i];
+    join(&reads, reads.run * runs->axes[axis].extent, when->share[axis], when->delay[axis]);
+  }
+  return end_chain(&reads);
+}
+
+static breaks box_writes(const rett_task *task, const rett_box *box, const schedule *when) {
+  const rett_runs *runs = box->runs;
+  chain writes = start_chain(task, box->line_bytes, box->out_grain);
+  join(&writes, box->split.out.total * runs->unit, 1, when->next_line);
+  if (box->window >= writes.sector)
+    writes.sum.split = writes.sum.split_late = 0;
+  for (int axis = box->split.out.axes; axis < runs->out_axes && writes.run < LONG_RUN; axis++)
+    join(&writes, writes.run * runs->axes[axis].extent, when->share[axis], when->delay[axis]);
+  return end_chain(&writes);
+}
+
+void rett_box_traffic(const rett_task *task, rett_box *box, rett_cost *cost) {
+  schedule when;
+  schedule_box(box, &when);
+  breaks in = box_reads(task, box, &when);
+  const breaks out = box_writes(task, box, &when);
+  const float halo = (float)box->halo_rows / (float)box->rows;
+  const float cache = start_chain(task, 1, 1).cache;
+  const float skipped =
+      fminf((float)llabs(box->runs->step), BURST_BYTES) / (float)box->runs->unit - 1;
+  in.evicted += halo * share_beyond(when.next_line * when.next_line, cache * cache) + skipped;
+  const float bytes = (float)rett_shape_volume(task->shape) / (float)box->blocks;
+  set_memory_terms(task, &in, &out, halo + in.shared / 2, when.pages / bytes,
+                   bytes / RETT_GPU_MAX_SHARED, cost);
+}
+
+/* The bytes that are contiguous in the input among `window` neighbouring bytes of the output. */
+static float gathered_run(const rett_shape *shape, const uint8_t *order, const float *before,
+                          float window) {
+  float run = fminf((float)shape->element_bytes, window);
+  for (int i = 0; i < shape->rank && before[order[i]] < window; i++) {
+    const rett_axis *axis = &shape->axes[order[i]];
+    if ((float)llabs(axis->in) > run)
+      break;
+    run *= fminf((float)axis->extent, window / before[order[i]]);
+  }
+  return run;
+}
+
+/* The output bytes between neighbours along each axis. */
+static void list_bytes_before(const rett_shape *shape, float *before) {
+  float bytes = (float)shape->element_bytes;
+  for (int axis = 0; axis < shape->rank; axis++) {
+    before[axis] = bytes;
+    bytes *= (float)shape->axes[axis].extent;
+  }
+}
+
+float rett_gather_spread(const rett_shape *shape, int64_t window, int64_t granule) {
+  uint8_t order[RETT_MAX_RANK];
+  float before[RETT_MAX_RANK];
+  rett_input_order(shape, order);
+  list_bytes_before(shape, before);
+  const float run = gathered_run(shape, order, before, (float)window);
+  return 1 + (float)(granule - rett_alignment(shape->element_bytes, granule)) / run;
+}
+
+void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layout,
+                          rett_cost *cost) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  const rett_shape *shape = task->shape;
+  uint8_t order[RETT_MAX_RANK];
+  float before[RETT_MAX_RANK];
+  rett_input_order(shape, order);
+  list_bytes_before(shape, before);
+  const int block_bytes = RETT_GPU_THREADS * RETT_TRIVIAL_UNITS(layout->unit) * layout->unit;
+
+  chain reads =
+      start_chain(task, shape->element_bytes, task->usage.in_alignment % RETT_IN_ALIGNMENT);
+  for (int i = 0; i < shape->rank && reads.run < LONG_RUN; i++) {
+    const rett_axis *axis = &shape->axes[order[i]];
+    if (llabs(axis->in) == reads.run)
+      join(&reads, reads.run * axis->extent, fminf(before[order[i]] / (float)block_bytes, 1),
+           before[order[i]]);
+  }
+  const breaks in = end_chain(&reads);
+
+  int64_t run = shape->element_bytes, starts = task->usage.out_alignment;
+  for (int axis = 0; axis < shape->rank; axis++) {
+    starts |= shape->axes[axis].out == run ? 0 : shape->axes[axis].out;
+    run *= shape->axes[axis].out == run ? shape->axes[axis].extent : 1;
+  }
+  chain writes = start_chain(task, run, (int)rett_alignment(starts, RETT_OUT_ALIGNMENT));
+  const breaks out = end_chain(&writes);
+
+  float pages = 1;
+  for (int axis = 0; axis < shape->rank && before[axis] < (float)block_bytes; axis++) {
+    const float steps = fminf((float)shape->axes[axis].extent, (float)block_bytes / before[axis]);
+    pages *= 1 + (steps - 1) * fminf((float)llabs(shape->axes[axis].in) / PAGE_BYTES, 1);
+  }
+  const float reread = rett_gather_spread(shape, block_bytes, hardware->sector_bytes) - 1;
+  set_memory_terms(task, &in, &out, reread, (pages + 1) / (float)block_bytes,
+                   (float)block_bytes / RETT_GPU_MAX_SHARED, cost);
+}

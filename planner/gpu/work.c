@@ -1,0 +1,138 @@
+/* What a candidate asks of the processors. The instruction counts are read off the kernels' code.
+ */
+#include "planner/gpu/cost.h"
+
+#include <math.h>
+
+#define ROUND_TRIP_SECONDS 1e-6F
+#define BANK_BYTES 128.0F /* that shared memory moves in a cycle */
+#define SCHEDULERS 4.0F   /* of a processor, each starting 32 threads' instruction in a cycle */
+
+enum {
+  DIGIT_INSTRUCTIONS = 22,
+  ENTRY_INSTRUCTIONS = 60,
+  FETCH_INSTRUCTIONS = 12,
+  REALIGN_INSTRUCTIONS = 22,
+  SLOT_INSTRUCTIONS = 30,
+  RAGGED_INSTRUCTIONS = 25,
+  ARITHMETIC_INSTRUCTIONS = 25,
+  UNIT_DIGIT_INSTRUCTIONS = 10,
+  UNIT_INSTRUCTIONS = 16
+};
+
+/* Of one block. The first four are instructions, counted once for each warp. */
+typedef struct {
+  float tables, loads, stores, trivial;
+  float bank_cycles, global_lines;
+  float round_trips, chain, digits;
+} work;
+
+static void set_work_terms(const rett_task *task, const work *block, int64_t blocks, int resident,
+                           rett_cost *cost) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  const float cycle = 1 / (float)hardware->clock_hz;
+  const float busiest = ceilf((float)blocks / (float)hardware->processors);
+  const float waves = fmaxf(busiest / (float)resident, 1);
+  const float issue = busiest * cycle * (float)hardware->warp_size / 32 / SCHEDULERS;
+  float *terms = cost->terms;
+  terms[RETT_TERM_TABLE_ISSUE] = issue * block->tables;
+  terms[RETT_TERM_LOAD_ISSUE] = issue * block->loads;
+  terms[RETT_TERM_STORE_ISSUE] = issue * block->stores;
+  terms[RETT_TERM_TRIVIAL_ISSUE] = issue * block->trivial;
+  terms[RETT_TERM_BANK_CYCLES] = busiest * cycle * block->bank_cycles;
+  terms[RETT_TERM_GLOBAL_LINES] = busiest * cycle * block->global_lines;
+  terms[RETT_TERM_ROUND_TRIPS] = waves * block->round_trips * ROUND_TRIP_SECONDS;
+  terms[RETT_TERM_CHAIN] = waves * block->chain * cycle;
+  terms[RETT_TERM_BLOCK_STARTS] = busiest * cycle;
+  terms[RETT_TERM_LAUNCH] = ROUND_TRIP_SECONDS;
+  terms[RETT_TERM_TAIL] = block->chain * cycle;
+  terms[RETT_TERM_COLD_DIGITS] = block->digits * cycle;
+}
+
+/* Instructions to fetch and stage 16 bytes of a row. */
+static float load_instructions(const rett_box *box) {
+  const int width = RETT_VECTOR / (int)box->runs->unit;
+  const int fetch = FETCH_INSTRUCTIONS + (box->load == RETT_LOAD_COVER   ? REALIGN_INSTRUCTIONS
+                                          : box->load == RETT_LOAD_UNITS ? 5 * width
+                                                                         : 0);
+  return (float)(fetch + (!box->packed                   ? 2 + width
+                          : rett_box_stages_plainly(box) ? 3 * width
+                                                         : 6 * width));
+}
+
+/* Likewise to store 16 bytes of a line. A warp that meets a ragged end takes the long way. */
+static float store_instructions(const rett_task *task, const rett_box *box, float warp) {
+  const bool realigns = box->out_grain < RETT_VECTOR;
+  const float boxes = box->window ? (float)box->boxes_along_rows / 2 : 1;
+  const float ragged = realigns ? fminf(warp / (float)box->slots, 1) / boxes : 0;
+  const int sizes = box->out_grain < 4 ? 4 / box->out_grain : 1;
+  const int arithmetic =
+      task->usage.type == RETT_BYTES ? 0 : ARITHMETIC_INSTRUCTIONS * (1 + task->usage.accumulate);
+  return (float)(SLOT_INSTRUCTIONS + arithmetic + (realigns ? REALIGN_INSTRUCTIONS : 0)) +
+         ragged * (float)(RAGGED_INSTRUCTIONS * sizes);
+}
+
+void rett_box_work(const rett_task *task, const rett_box *box, int resident, int conflicts,
+                   rett_cost *cost) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  const rett_split *split = &box->split;
+  const float warp = (float)hardware->warp_size, line = (float)hardware->line_bytes;
+  const float unit = (float)box->runs->unit;
+  const float rows = (float)box->memory.row_entries;
+  const float passes = rows / (float)(box->groups * RETT_THREAD_ROWS);
+  const float slots = (float)(box->lines * box->slots);
+
+  const int shared = __builtin_popcountll(split->shared_mask);
+  const int walk = box->runs->rank - split->in.axes - split->out.axes + shared + 2;
+  const int row_digits =
+      split->out.axes - shared + (box->packed ? split->out.core - shared + 1 : 0);
+  const int line_digits = split->in.axes - shared;
+  const float row = (float)(ENTRY_INSTRUCTIONS + DIGIT_INSTRUCTIONS * row_digits);
+  const float entry = (float)(ENTRY_INSTRUCTIONS + DIGIT_INSTRUCTIONS * line_digits);
+  const float column = box->packed ? (float)(DIGIT_INSTRUCTIONS * (split->in.core + 1)) : 0;
+  const float corner = (float)(DIGIT_INSTRUCTIONS * walk);
+  const float row_warps = ceilf(rows / warp), line_warps = ceilf((float)box->lines / warp);
+  const float load = load_instructions(box), store = store_instructions(task, box, warp);
+
+  work block = {.round_trips = passes,
+                .digits = (float)(walk + row_digits + line_digits + split->in.core)};
+  block.tables = fminf(row_warps + line_warps, RETT_GPU_THREADS / warp) * corner + row_warps * row +
+                 line_warps * entry + ceilf((float)box->columns / warp) * column +
+                 RETT_GPU_THREADS / warp * ENTRY_INSTRUCTIONS;
+  block.loads = ceilf((float)(box->lanes * box->groups) / warp) * passes * RETT_THREAD_ROWS * load;
+  block.stores = ceilf(slots / warp) * store;
+  block.chain = corner + ceilf(rows / RETT_GPU_THREADS) * row +
+                ceilf((float)box->lines / RETT_GPU_THREADS) * entry +
+                ceilf((float)box->columns / RETT_GPU_THREADS) * column +
+                passes * RETT_THREAD_ROWS * load + ceilf(slots / RETT_GPU_THREADS) * store;
+
+  const float loaded = (float)((box->halo_rows + box->rows) * box->lanes) * RETT_VECTOR;
+  const float narrow = box->packed ? fmaxf(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
+  const float reads = box->out_grain < RETT_VECTOR ? 2 : 1;
+  block.bank_cycles =
+      (loaded * narrow * (float)conflicts + slots * RETT_VECTOR * reads) / BANK_BYTES;
+  const float fetches = box->load == RETT_LOAD_VECTOR  ? 1
+                        : box->load == RETT_LOAD_COVER ? 2
+                                                       : RETT_VECTOR / unit;
+  block.global_lines = fetches * (loaded / line + rows * (1 - (float)box->in_grain / line)) +
+                       slots * RETT_VECTOR / line +
+                       (float)box->lines * (1 - (float)box->out_grain / line);
+  set_work_terms(task, &block, box->blocks, resident, cost);
+}
+
+void rett_trivial_work(const rett_task *task, const rett_trivial_layout *layout, int resident,
+                       rett_cost *cost) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  const int units = RETT_TRIVIAL_UNITS(layout->unit);
+  const int arithmetic = task->usage.type == RETT_BYTES ? 0 : ARITHMETIC_INSTRUCTIONS;
+  const int warp_bytes = hardware->warp_size * layout->unit;
+  const float warps = (float)RETT_GPU_THREADS / (float)hardware->warp_size;
+  const float lines = (float)warp_bytes / (float)hardware->line_bytes;
+  const float gathered = lines * rett_gather_spread(task->shape, warp_bytes, hardware->line_bytes);
+  work block = {.round_trips = 1, .digits = (float)layout->digits};
+  block.chain =
+      (float)(units * (UNIT_INSTRUCTIONS + arithmetic + UNIT_DIGIT_INSTRUCTIONS * layout->digits));
+  block.trivial = warps * block.chain;
+  block.global_lines = warps * (float)units * (fmaxf(gathered, 1) + fmaxf(lines, 1));
+  set_work_terms(task, &block, layout->blocks, resident, cost);
+}
