@@ -88,9 +88,13 @@ static void run_share(const rett_job *jobs, size_t count, double first, double e
     const rett_host_plan *plan = jobs[i].plan;
     const int64_t first_block = block_at(plan, first - start);
     const int64_t end_block = block_at(plan, end - start);
-    if (first_block < end_block)
-      rett_run_blocks(plan, &jobs[i].operands, first_block, end_block, scratch);
     start += (double)plan->volume;
+    rett_host_job next = {0};
+    if (i + 1 < count && start < end)
+      next = (rett_host_job){jobs[i + 1].plan, &jobs[i + 1].operands};
+    if (first_block < end_block)
+      rett_run_blocks((rett_host_job){plan, &jobs[i].operands}, first_block, end_block, next,
+                      scratch);
   }
 }
 

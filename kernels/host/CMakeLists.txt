@@ -12,6 +12,6 @@ librett_add_kernel_set(baseline.c)
 
 check_symbol_exists(__x86_64__ "" LIBRETT_X86)
 if(LIBRETT_X86)
-  librett_add_kernel_set(avx2.c -mavx2)
+  librett_add_kernel_set(avx2.c -mavx2 -mf16c)
   librett_add_kernel_set(avx512.c -mavx512vbmi -mavx512vl -mprefer-vector-width=512)
 endif()

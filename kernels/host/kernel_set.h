@@ -9,9 +9,10 @@
 const rett_kernels KERNEL_SET = {.move = {[RETT_GATHER] = move_gather,
                                           [RETT_SHUFFLE] = move_shuffle,
                                           [RETT_WIDE_LOAD] = move_wide_load,
-                                          [RETT_WIDE_STORE] = move_wide_store},
-                                 .load = load_rows,
+                                          [RETT_WIDE_STORE] = move_wide_store,
+                                          [RETT_SQUARE] = move_square},
+                                 .scale = scale_rows,
                                  .store = store_rows,
                                  .stream = stream_rows,
                                  .drain = drain_rows,
-                                 .scale = scale_tile};
+                                 .scale_buffer = scale_buffer};

@@ -15,7 +15,8 @@ typedef struct {
 /* What stays the same from tile to tile. */
 typedef struct {
   const rett_host_plan *plan;
-  const int64_t *tables[RETT_TABLE_COUNT];
+  const int64_t *tables[RETT_RUNS_IN];
+  const rett_scaling *scaling;
   const char *in_end;
   rett_carry carry;
   rett_fetch fetch;
@@ -29,15 +30,15 @@ typedef struct {
   int64_t carried; /* the place of row 0 in the carry */
 } rett_rows;
 
+typedef void rett_row_kernel(rett_context *context, const rett_rows *rows);
+
 typedef struct {
   void (*move[RETT_MOVER_COUNT])(rett_context *context, const char *in, char *to);
-  void (*load)(rett_context *context, const rett_rows *rows);
-  void (*store)(rett_context *context, const rett_rows *rows);
-  void (*stream)(rett_context *context, const rett_rows *rows);
+  rett_row_kernel *store, *scale, *stream;
+  /* Scales in place, for `stream` to follow. */
+  void (*scale_buffer)(rett_context *context, char *buffer);
   /* Writes what `stream` still carries, and waits for its stores. */
   void (*drain)(rett_context *context);
-  /* values = alpha * op(values) + beta * old, on aligned buffers. */
-  void (*scale)(void *values, const void *old, int64_t bytes, const rett_scaling *scaling);
 } rett_kernels;
 
 extern const rett_kernels rett_baseline_kernels, rett_avx2_kernels, rett_avx512_kernels;

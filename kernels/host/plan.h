@@ -17,6 +17,7 @@ enum {
   RETT_LINE = 64,  /* bytes in a cache line, and in the widest vector */
   RETT_PIECE = 16, /* bytes in one lane of a vector */
   RETT_MAX_WINDOWS = 16,
+  RETT_MAX_RUNS = 1024, /* in a block, on one side; more are too short to be worth fetching */
   RETT_HOST_MAX_AXES = 64,
   RETT_HOST_MAX_LOOPS = 88
 };
@@ -29,6 +30,7 @@ typedef enum {
   RETT_SHUFFLE,    /* each output vector is picked from a few input vectors */
   RETT_WIDE_LOAD,  /* register transposes that load whole vectors and store lanes */
   RETT_WIDE_STORE, /* register transposes that load lanes and store whole vectors */
+  RETT_SQUARE,     /* register transposes that load and store whole vectors */
   RETT_MOVER_COUNT
 } rett_mover;
 
@@ -40,7 +42,7 @@ typedef enum {
   RETT_ALONG_IN,   /* input offsets of the elements of one output run */
   RETT_ACROSS_TO,  /* where the elements of one input run go */
   RETT_ROWS_OUT,   /* output offsets of the buffer's rows */
-  RETT_RUNS_IN,    /* the runs of a block, to prefetch */
+  RETT_RUNS_IN,    /* the runs of a block, to prefetch; these two are listed afresh for each */
   RETT_RUNS_OUT,
   RETT_TABLE_COUNT
 } rett_table;
@@ -90,7 +92,6 @@ typedef struct {
   int32_t tile_bytes, block_tiles, carried_rows;
   uint8_t isa, route, mover;
   uint8_t mover_isa; /* narrower than `isa` where that suits short runs */
-  bool accumulate;
   rett_nest nests[RETT_TABLE_COUNT];
   rett_loop loops[RETT_HOST_MAX_LOOPS];
   rett_shuffle shuffle;
@@ -98,5 +99,9 @@ typedef struct {
   uint8_t inner[RETT_HOST_MAX_AXES];       /* the axes that a block spans, fastest first */
   rett_host_axis axes[RETT_HOST_MAX_AXES]; /* in the order that blocks are walked */
 } rett_host_plan;
+
+static inline int64_t rett_smaller(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* Moves a tile's rows between the buffer and the output. */
+/* Moves a tile's rows from the buffer to the output. */
 #ifndef RETT_KERNELS_HOST_ROWS_H
 #define RETT_KERNELS_HOST_ROWS_H
 
@@ -7,30 +7,19 @@
 
 enum { BURST = 4 * RETT_LINE };
 
-RETT_ALWAYS_INLINE void copy_rows(rett_context *context, rett_rows rows, bool to_output) {
+static void store_rows(rett_context *context, const rett_rows *span) {
+  const rett_rows rows = *span;
   const int64_t *offsets = context->tables[RETT_ROWS_OUT];
   const int64_t pitch = context->plan->row_bytes;
   rett_fetch fetch = context->fetch;
   for (int64_t row = rows.first; row < rows.end; row++) {
-    char *out = rows.out + offsets[row];
-    char *staged = rows.buffer + row * pitch;
-    char *to = to_output ? out : staged;
-    const char *from = to_output ? staged : out;
     rett_fetch_ahead(&fetch, rows.bytes);
     if (rows.bytes >= RETT_LINE)
-      copy_long(to, from, rows.bytes);
+      copy_long(rows.out + offsets[row], rows.buffer + row * pitch, rows.bytes);
     else
-      copy_short(to, from, rows.bytes);
+      copy_short(rows.out + offsets[row], rows.buffer + row * pitch, rows.bytes);
   }
   context->fetch = fetch;
-}
-
-static void load_rows(rett_context *context, const rett_rows *rows) {
-  copy_rows(context, *rows, false);
-}
-
-static void store_rows(rett_context *context, const rett_rows *rows) {
-  copy_rows(context, *rows, true);
 }
 
 RETT_ALWAYS_INLINE int64_t place_in_line(const char *address) {

@@ -32,9 +32,15 @@ typedef struct {
   int32_t carried;
 } tile_place;
 
+/* Room for the runs of any plan's block, since the next block may be another job's. */
+typedef struct {
+  int64_t offsets[RETT_MAX_RUNS];
+  rett_run runs[2 * RETT_MAX_RUNS + 1];
+} run_list;
+
 /* Offsets into the scratch memory. */
 typedef struct {
-  size_t buffer, old, carried_lines, carried_ends, tables, tiles, runs, end;
+  size_t buffer, tables, tiles, carried_ends, carried_lines, runs, end;
 } scratch_layout;
 
 static size_t reserve(size_t *used, size_t bytes) {
@@ -45,27 +51,21 @@ static size_t reserve(size_t *used, size_t bytes) {
 
 static scratch_layout lay_out(const rett_host_plan *plan) {
   const size_t staged = plan->route == RETT_DIRECT ? 0 : (size_t)plan->tile_bytes + RETT_LINE;
-  const size_t runs = (size_t)plan->nests[RETT_RUNS_IN].length + plan->nests[RETT_RUNS_OUT].length;
   size_t entries = 0;
-  for (int table = 0; table < RETT_TABLE_COUNT; table++)
+  for (int table = 0; table < RETT_RUNS_IN; table++)
     entries += plan->nests[table].length;
   scratch_layout layout = {.end = RETT_LINE};
   layout.buffer = reserve(&layout.end, staged);
-  layout.old = reserve(&layout.end, plan->accumulate ? staged : 0);
   layout.tables = reserve(&layout.end, entries * sizeof(int64_t));
   layout.tiles = reserve(&layout.end, plan->block_tiles * sizeof(tile_place));
-  layout.runs = reserve(&layout.end, (runs + 1) * sizeof(rett_run));
   layout.carried_ends = reserve(&layout.end, plan->carried_rows * sizeof(char *));
   layout.carried_lines = reserve(&layout.end, (size_t)plan->carried_rows * RETT_LINE);
+  layout.runs = reserve(&layout.end, sizeof(run_list));
   return layout;
 }
 
 size_t rett_scratch_bytes(const rett_host_plan *plan) {
   return lay_out(plan).end;
-}
-
-static int64_t smaller(int64_t a, int64_t b) {
-  return a < b ? a : b;
 }
 
 static void fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_t *table) {
@@ -77,7 +77,7 @@ static void fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_
     const rett_loop loop = plan->loops[nest->first_loop + i];
     const int64_t inner = length;
     for (int64_t at = loop.step; at < loop.extent; at += loop.step) {
-      const int64_t offset = smaller(at, loop.extent - loop.step) * loop.stride;
+      const int64_t offset = rett_smaller(at, loop.extent - loop.step) * loop.stride;
       for (int64_t j = 0; j < inner; j++)
         table[length++] = table[j] + offset;
     }
@@ -106,7 +106,7 @@ static void next_block(const rett_host_plan *plan, int64_t *block) {
 }
 
 static tile_place step_to(tile_place place, const rett_host_axis *axis, int64_t index) {
-  const int64_t start = smaller(index, axis->extent - axis->tile);
+  const int64_t start = rett_smaller(index, axis->extent - axis->tile);
   place.in += start * axis->in;
   place.out += start * axis->out;
   if (start < index)
@@ -124,7 +124,7 @@ static int list_tiles(const rett_host_plan *plan, const int64_t *block, tile_pla
   for (int i = 0; i < plan->inner_rank; i++) {
     const rett_host_axis *axis = &plan->axes[plan->inner[i]];
     const int64_t start = block[plan->inner[i]];
-    const int steps = (int)smaller(axis->group, (axis->extent - start - 1) / axis->tile + 1);
+    const int steps = (int)rett_smaller(axis->group, (axis->extent - start - 1) / axis->tile + 1);
     for (int step = steps - 1; step >= 0; step--)
       for (int j = 0; j < count; j++) {
         tile_place place = step_to(tiles[j], axis, start + (int64_t)step * axis->tile);
@@ -136,44 +136,49 @@ static int list_tiles(const rett_host_plan *plan, const int64_t *block, tile_pla
   return count;
 }
 
-static rett_run *list_runs(const rett_context *context, rett_table table, const char *origin,
-                           int64_t bytes, rett_run *runs, int64_t *total) {
-  for (int i = 0; i < context->plan->nests[table].length; i++) {
-    const uintptr_t start = (uintptr_t)(origin + context->tables[table][i]);
-    *runs = (rett_run){start / RETT_LINE * RETT_LINE, start + bytes};
-    *total += (int64_t)((runs->end - runs->at + RETT_LINE - 1) / RETT_LINE * RETT_LINE);
-    /* Together, so that their page walks overlap. */
-    __builtin_prefetch((const void *)start, 0, 2);
-    __builtin_prefetch((const void *)(start + bytes - 1), 0, 2);
-    runs++;
+/* Appends a block's runs on one side at *end, and returns the bytes of their lines. */
+static int64_t list_runs(const rett_host_plan *plan, rett_table table, const char *origin,
+                         int64_t *offsets, rett_run **end) {
+  const int64_t bytes = table == RETT_RUNS_IN ? plan->in_run_bytes : plan->out_run_bytes;
+  int64_t lines = 0;
+  fill_table(plan, &plan->nests[table], offsets);
+  for (int i = 0; i < plan->nests[table].length; i++) {
+    const uintptr_t first = (uintptr_t)(origin + offsets[i]);
+    const uintptr_t last = first + bytes - 1;
+    /* Fetching every run's ends at once overlaps their page walks. */
+    __builtin_prefetch((const void *)first, 0, 2);
+    __builtin_prefetch((const void *)last, 0, 2);
+    *(*end)++ = (rett_run){first / RETT_LINE * RETT_LINE, last + 1};
+    lines += (int64_t)(last / RETT_LINE - first / RETT_LINE + 1);
   }
-  return runs;
+  return lines * RETT_LINE;
 }
 
-/* Paces the fetching of a block to end with the work on `tiles` tiles. */
-static void aim_fetch(rett_context *context, const rett_operands *operands, const int64_t *block,
-                      int tiles, rett_run *runs) {
-  const rett_host_plan *plan = context->plan;
-  const char *in = operands->in;
-  const char *out = operands->out;
-  for (int i = 0; i < plan->rank; i++) {
+/* Paces the fetching of a job's block, or with NULL its first, to end with `work` bytes of work. */
+static rett_fetch aim_fetch(const rett_host_job *job, const int64_t *block, float work,
+                            run_list *list) {
+  const rett_host_plan *plan = job->plan;
+  if (!plan || !(plan->in_run_bytes || plan->out_run_bytes))
+    return (rett_fetch){0};
+  const char *in = job->operands->in;
+  const char *out = job->operands->out;
+  for (int i = 0; block && i < plan->rank; i++) {
     const rett_host_axis *axis = &plan->axes[i];
-    const int64_t size = smaller((int64_t)axis->tile * axis->group, axis->extent);
-    in += smaller(block[i], axis->extent - size) * axis->in;
-    out += smaller(block[i], axis->extent - size) * axis->out;
+    const int64_t size = rett_smaller((int64_t)axis->tile * axis->group, axis->extent);
+    in += rett_smaller(block[i], axis->extent - size) * axis->in;
+    out += rett_smaller(block[i], axis->extent - size) * axis->out;
   }
-  int64_t bytes = 0;
-  rett_run *end = list_runs(context, RETT_RUNS_IN, in, plan->in_run_bytes, runs, &bytes);
-  end = list_runs(context, RETT_RUNS_OUT, out, plan->out_run_bytes, end, &bytes);
+  rett_run *end = list->runs;
+  int64_t bytes = list_runs(plan, RETT_RUNS_IN, in, list->offsets, &end);
+  bytes += list_runs(plan, RETT_RUNS_OUT, out, list->offsets, &end);
   *end = (rett_run){0, 0};
-  const int passes = plan->route == RETT_DIRECT ? 1 : 2 + plan->accumulate;
-  const int64_t work = (int64_t)tiles * plan->tile_bytes * passes;
-  context->fetch = (rett_fetch){runs[0], runs + 1, (bytes * RETT_FETCH_UNIT + work - 1) / work, 0};
+  const int64_t rate = (int64_t)((float)bytes * RETT_FETCH_UNIT / work) + 1;
+  return (rett_fetch){list->runs[0], list->runs + 1, rate, 0};
 }
 
 /* Passes each stretch of rows that no earlier tile covers to `kernel`. */
 static void for_new_rows(rett_context *context, const tile_place *tile, char *buffer, char *out,
-                         void (*kernel)(rett_context *, const rett_rows *)) {
+                         rett_row_kernel *kernel) {
   const rett_host_plan *plan = context->plan;
   const int64_t count = plan->nests[RETT_ROWS_OUT].length;
   const int64_t bytes = tile->repeated[RETT_IN_ROW] * plan->repeat_unit[RETT_IN_ROW];
@@ -186,55 +191,57 @@ static void for_new_rows(rett_context *context, const tile_place *tile, char *bu
 }
 
 static void run_tile(rett_context *context, const rett_operands *operands, const tile_place *tile,
-                     char *buffer, char *old) {
+                     char *buffer) {
   const rett_host_plan *plan = context->plan;
   const rett_kernels *kernels = kernel_sets[plan->isa];
+  const bool scaled = operands->scaling.type != RETT_BYTES;
   char *out = operands->out + tile->out;
   kernel_sets[plan->mover_isa]->move[plan->mover](context, operands->in + tile->in,
                                                   plan->route == RETT_DIRECT ? out : buffer);
-  if (plan->route == RETT_DIRECT)
+  if (plan->route == RETT_STAGED)
+    for_new_rows(context, tile, buffer, out, scaled ? kernels->scale : kernels->store);
+  if (plan->route != RETT_STREAMED)
     return;
-  if (plan->accumulate)
-    for_new_rows(context, tile, old, out, kernels->load);
-  if (operands->scaling.type != RETT_BYTES)
-    kernels->scale(buffer, old, plan->tile_bytes, &operands->scaling);
-  for_new_rows(context, tile, buffer, out,
-               plan->route == RETT_STREAMED ? kernels->stream : kernels->store);
+  if (scaled)
+    kernels->scale_buffer(context, buffer);
+  for_new_rows(context, tile, buffer, out, kernels->stream);
 }
 
-static rett_context prepare(const rett_host_plan *plan, const rett_operands *operands,
-                            char *scratch, const scratch_layout *layout) {
+static rett_context prepare(const rett_host_job *job, char *scratch, const scratch_layout *layout) {
+  const rett_host_plan *plan = job->plan;
   rett_context context = {.plan = plan,
-                          .in_end = operands->in + plan->in_end,
+                          .scaling = &job->operands->scaling,
+                          .in_end = job->operands->in + plan->in_end,
                           .carry = {(void *)(scratch + layout->carried_lines),
                                     (void *)(scratch + layout->carried_ends)}};
   int64_t *table = (void *)(scratch + layout->tables);
-  for (int i = 0; i < RETT_TABLE_COUNT; i++) {
+  for (int i = 0; i < RETT_RUNS_IN; i++) {
     fill_table(plan, &plan->nests[i], table);
     context.tables[i] = table;
     table += plan->nests[i].length;
   }
   memset(context.carry.ends, 0, plan->carried_rows * sizeof(char *));
-  if (plan->accumulate) /* repeated rows are scaled without being loaded */
-    memset(scratch + layout->old, 0, plan->tile_bytes);
   return context;
 }
 
-void rett_run_blocks(const rett_host_plan *plan, const rett_operands *operands, int64_t first,
-                     int64_t end, char *scratch) {
+void rett_run_blocks(rett_host_job job, int64_t first, int64_t end, rett_host_job next,
+                     char *scratch) {
+  const rett_host_plan *plan = job.plan;
   const scratch_layout layout = lay_out(plan);
-  rett_context context = prepare(plan, operands, scratch, &layout);
+  rett_context context = prepare(&job, scratch, &layout);
   tile_place *tiles = (void *)(scratch + layout.tiles);
-  int64_t block[RETT_HOST_MAX_AXES];
+  run_list *runs = (void *)(scratch + layout.runs);
+  const int tile_work = plan->tile_bytes * (plan->route == RETT_DIRECT ? 1 : 2);
+  int64_t block[RETT_HOST_MAX_AXES] = {0};
   find_block(plan, first, block);
   for (int64_t number = first; number < end; number++) {
     const int count = list_tiles(plan, block, tiles);
+    const float work = (float)(count * tile_work);
     next_block(plan, block);
-    context.fetch = (rett_fetch){0};
-    if (number + 1 < end && (plan->in_run_bytes || plan->out_run_bytes))
-      aim_fetch(&context, operands, block, count, (void *)(scratch + layout.runs));
+    context.fetch =
+        number + 1 < end ? aim_fetch(&job, block, work, runs) : aim_fetch(&next, NULL, work, runs);
     for (int i = 0; i < count; i++)
-      run_tile(&context, operands, &tiles[i], scratch + layout.buffer, scratch + layout.old);
+      run_tile(&context, job.operands, &tiles[i], scratch + layout.buffer);
   }
   if (plan->route == RETT_STREAMED)
     kernel_sets[plan->isa]->drain(&context);

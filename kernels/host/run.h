@@ -13,8 +13,14 @@ rett_isa rett_widest_isa(void);
 /* The working memory of one thread, a whole number of lines. */
 size_t rett_scratch_bytes(const rett_host_plan *plan);
 
-/* Runs blocks `first` up to `end`. `scratch` is aligned to a line. */
-void rett_run_blocks(const rett_host_plan *plan, const rett_operands *operands, int64_t first,
-                     int64_t end, char *scratch);
+typedef struct {
+  const rett_host_plan *plan;
+  const rett_operands *operands;
+} rett_host_job;
+
+/* Runs blocks `first` up to `end`, and fetches the start of `next` unless its plan is NULL.
+ * `scratch` is aligned to a line. */
+void rett_run_blocks(rett_host_job job, int64_t first, int64_t end, rett_host_job next,
+                     char *scratch);
 
 #endif

@@ -41,7 +41,8 @@ RETT_ALWAYS_INLINE vector zip(vector a, vector b, int size, bool high) {
   }
 }
 
-RETT_ALWAYS_INLINE void transpose_lanes(vector rows[RETT_PIECE], int size) {
+/* Transposes the square of elements in each lane. */
+RETT_ALWAYS_INLINE void transpose_in_lanes(vector *rows, int size) {
   const int side = RETT_PIECE / size;
   vector zipped[RETT_PIECE];
   RETT_UNROLL
@@ -55,77 +56,118 @@ RETT_ALWAYS_INLINE void transpose_lanes(vector rows[RETT_PIECE], int size) {
   }
 }
 
-RETT_ALWAYS_INLINE void transpose_squares(const char *in, const int64_t *along, char *to,
-                                          const int64_t *across, int size, bool wide_load) {
-  const int side = RETT_PIECE / size;
-  vector rows[RETT_PIECE];
+/* Transposes the square of lanes. */
+RETT_ALWAYS_INLINE void transpose_lanes(vector rows[LANES]) {
+  vector dealt[LANES];
   RETT_UNROLL
-  for (int i = 0; i < side; i++)
-    rows[i] = wide_load ? load_vector(in + along[i]) : load_lanes(in, along + i, side);
-  transpose_lanes(rows, size);
-  RETT_UNROLL
-  for (int i = 0; i < side; i++)
-    if (wide_load)
-      store_lanes(to, across + i, side, rows[i]);
-    else
-      store_vector(to + across[i], rows[i]);
+  for (int round = 0; round < __builtin_ctz(LANES); round++) {
+    RETT_UNROLL
+    for (int i = 0; i < LANES; i++)
+      dealt[i] = deal_lanes(rows[2 * i % LANES], rows[(2 * i + 1) % LANES], 2 * i >= LANES);
+    RETT_UNROLL
+    for (int i = 0; i < LANES; i++)
+      rows[i] = dealt[i];
+  }
 }
 
-/* The side that moves in lanes is the inner loop, so that its lines are finished at once. */
+/* A patch is a vector or a lane long on each side. */
+RETT_ALWAYS_INLINE void transpose_patch(const char *in, const int64_t *along, char *to,
+                                        const int64_t *across, int size, rett_mover mover) {
+  const int side = RETT_PIECE / size;
+  const int bands = mover == RETT_SQUARE ? LANES : 1;
+  vector rows[LANES][RETT_PIECE];
+  RETT_UNROLL
+  for (int band = 0; band < bands; band++) {
+    RETT_UNROLL
+    for (int i = 0; i < side; i++)
+      rows[band][i] = mover == RETT_WIDE_STORE ? load_lanes(in, along + i, side)
+                                               : load_vector(in + along[band * side + i]);
+    transpose_in_lanes(rows[band], size);
+  }
+  RETT_UNROLL
+  for (int i = 0; i < side; i++) {
+    if (mover == RETT_WIDE_STORE) {
+      store_vector(to + across[i], rows[0][i]);
+    } else if (mover == RETT_WIDE_LOAD) {
+      store_lanes(to, across + i, side, rows[0][i]);
+    } else {
+      vector columns[LANES];
+      RETT_UNROLL
+      for (int band = 0; band < LANES; band++)
+        columns[band] = rows[band][i];
+      transpose_lanes(columns);
+      RETT_UNROLL
+      for (int lane = 0; lane < LANES; lane++)
+        store_vector(to + across[lane * side + i], columns[lane]);
+    }
+  }
+}
+
+/* A side that moves in lanes is the inner loop, so that its lines are finished at once. The last
+ * patch of each loop steps back. */
 RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, char *to, int size,
-                                       bool wide_load) {
+                                       rett_mover mover) {
+  const bool along_inside = mover == RETT_WIDE_LOAD;
   const rett_nest *nests = context->plan->nests;
   const int64_t *along = context->tables[RETT_ALONG_IN];
   const int64_t *across = context->tables[RETT_ACROSS_TO];
-  const int64_t wide_step = VECTOR_BYTES / size;
-  const int64_t lane_step = RETT_PIECE / size;
-  const int64_t wide_last = nests[wide_load ? RETT_ACROSS_TO : RETT_ALONG_IN].length - wide_step;
-  const int64_t lane_last = nests[wide_load ? RETT_ALONG_IN : RETT_ACROSS_TO].length - lane_step;
+  const int64_t outer_step = VECTOR_BYTES / size;
+  const int64_t inner_step = mover == RETT_SQUARE ? outer_step : RETT_PIECE / size;
+  const int64_t outer_end = nests[along_inside ? RETT_ACROSS_TO : RETT_ALONG_IN].length;
+  const int64_t inner_end = nests[along_inside ? RETT_ALONG_IN : RETT_ACROSS_TO].length;
   for (int origin = 0; origin < nests[RETT_ORIGINS_IN].length; origin++) {
     const char *source = in + context->tables[RETT_ORIGINS_IN][origin];
     char *target = to + context->tables[RETT_ORIGINS_TO][origin];
-    for (int64_t wide = 0; wide < wide_last + wide_step; wide += wide_step) {
-      const int64_t w = wide < wide_last ? wide : wide_last;
-      rett_fetch_burst(&context->fetch, (lane_last + lane_step) * VECTOR_BYTES);
-      for (int64_t lane = 0; lane < lane_last + lane_step; lane += lane_step) {
-        const int64_t l = lane < lane_last ? lane : lane_last;
-        const int64_t i = wide_load ? w : l;
-        const int64_t j = wide_load ? l : w;
-        transpose_squares(source + i * size, along + j, target + j * size, across + i, size,
-                          wide_load);
+    for (int64_t outer = 0; outer < outer_end; outer += outer_step) {
+      const int64_t outer_at = rett_smaller(outer, outer_end - outer_step);
+      rett_fetch_burst(&context->fetch, inner_end * VECTOR_BYTES);
+      for (int64_t inner = 0; inner < inner_end; inner += inner_step) {
+        const int64_t inner_at = rett_smaller(inner, inner_end - inner_step);
+        const int64_t i = along_inside ? outer_at : inner_at;
+        const int64_t j = along_inside ? inner_at : outer_at;
+        transpose_patch(source + i * size, along + j, target + j * size, across + i, size, mover);
       }
     }
   }
 }
 
-RETT_ALWAYS_INLINE void transpose(rett_context *context, const char *in, char *to, bool wide_load) {
+RETT_ALWAYS_INLINE void transpose(rett_context *context, const char *in, char *to,
+                                  rett_mover mover) {
   switch (context->plan->element_bytes) {
   case 1:
-    transpose_tile(context, in, to, 1, wide_load);
+    transpose_tile(context, in, to, 1, mover);
     break;
   case 2:
-    transpose_tile(context, in, to, 2, wide_load);
+    transpose_tile(context, in, to, 2, mover);
     break;
   case 4:
-    transpose_tile(context, in, to, 4, wide_load);
+    transpose_tile(context, in, to, 4, mover);
     break;
   case 8:
-    transpose_tile(context, in, to, 8, wide_load);
+    transpose_tile(context, in, to, 8, mover);
     break;
   default:
-    transpose_tile(context, in, to, 16, wide_load);
+    transpose_tile(context, in, to, 16, mover);
   }
 }
 
-static void move_wide_store(rett_context *context, const char *in, char *to) {
-  transpose(context, in, to, false);
+static void move_square(rett_context *context, const char *in, char *to) {
+  transpose(context, in, to, RETT_SQUARE);
 }
 
+/* With one lane to a vector, all three are the same. */
 static void move_wide_load(rett_context *context, const char *in, char *to) {
   if (LANES == 1)
-    move_wide_store(context, in, to);
+    move_square(context, in, to);
   else
-    transpose(context, in, to, true);
+    transpose(context, in, to, RETT_WIDE_LOAD);
+}
+
+static void move_wide_store(rett_context *context, const char *in, char *to) {
+  if (LANES == 1)
+    move_square(context, in, to);
+  else
+    transpose(context, in, to, RETT_WIDE_STORE);
 }
 
 #endif

@@ -39,6 +39,7 @@ RETT_ALWAYS_INLINE void store_piece(void *to, piece value) {
 
 /* Each set defines:
  *   load_lanes, store_lanes   lane i is at base + offsets[i * step]
+ *   deal_lanes                the even or the odd lanes of two vectors
  *   stream_vector             an aligned store that bypasses the caches
  *   picked, picker, pick      a byte permute by run-time indices, merged into some of the bytes */
 #if VECTOR_BYTES == 64
@@ -56,6 +57,11 @@ RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step
   store_piece(base + offsets[step], (piece)_mm512_extracti32x4_epi32(lanes, 1));
   store_piece(base + offsets[2 * step], (piece)_mm512_extracti32x4_epi32(lanes, 2));
   store_piece(base + offsets[3 * step], (piece)_mm512_extracti32x4_epi32(lanes, 3));
+}
+
+RETT_ALWAYS_INLINE vector deal_lanes(vector a, vector b, bool odd) {
+  return (vector)(odd ? _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, _MM_SHUFFLE(3, 1, 3, 1))
+                      : _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, _MM_SHUFFLE(2, 0, 2, 0)));
 }
 
 RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
@@ -89,6 +95,11 @@ RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step
   store_piece(base + offsets[step], (piece)_mm256_extracti128_si256((__m256i)value, 1));
 }
 
+RETT_ALWAYS_INLINE vector deal_lanes(vector a, vector b, bool odd) {
+  return (vector)(odd ? _mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x31)
+                      : _mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x20));
+}
+
 RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
   _mm256_stream_si256(to, (__m256i)value);
 }
@@ -103,6 +114,10 @@ RETT_ALWAYS_INLINE vector load_lanes(const char *base, const int64_t *offsets, i
 RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step, vector value) {
   (void)step;
   store_vector(base + offsets[0], value);
+}
+
+RETT_ALWAYS_INLINE vector deal_lanes(vector a, vector b, bool odd) {
+  return odd ? b : a;
 }
 
 /* Arm cores notice stores of whole lines, and stream them unasked. */
@@ -134,6 +149,32 @@ RETT_ALWAYS_INLINE picked pick(picked so_far, picked from, picked indices, picke
   for (int i = 0; i < RETT_PIECE; i++)
     so_far[i] |= which[i] < RETT_PIECE ? from[which[i]] : 0;
   return so_far;
+#endif
+}
+
+#endif
+
+/* A vector of floats from half as many bytes, and back. */
+#if VECTOR_BYTES > 16 || defined(__aarch64__)
+#define CONVERTS_FLOAT16
+
+RETT_ALWAYS_INLINE vector load_float16s(const uint16_t *from) {
+#if VECTOR_BYTES == 64
+  return (vector)_mm512_cvtph_ps(_mm256_loadu_si256((const void *)from));
+#elif VECTOR_BYTES == 32
+  return (vector)_mm256_cvtph_ps((__m128i)load_piece(from));
+#else
+  return (vector)vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
+#endif
+}
+
+RETT_ALWAYS_INLINE void store_float16s(uint16_t *to, vector floats) {
+#if VECTOR_BYTES == 64
+  _mm256_storeu_si256((void *)to, _mm512_cvtps_ph((__m512)floats, _MM_FROUND_TO_NEAREST_INT));
+#elif VECTOR_BYTES == 32
+  store_piece(to, (piece)_mm256_cvtps_ph((__m256)floats, _MM_FROUND_TO_NEAREST_INT));
+#else
+  vst1_u16(to, vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)floats)));
 #endif
 }
 

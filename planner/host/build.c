@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MAX_RUNS = 1024 }; /* more are too short to be worth fetching */
-
 _Static_assert(sizeof(rett_host_plan) <= RETT_MAX_PLAN_BYTES, "a host plan must fit");
 
 /* Tables are opened in the order of rett_table, so each one's loops follow the last one's. */
@@ -82,7 +80,9 @@ static int32_t add_runs(rett_host_plan *plan, rett_table table, const rett_tenso
   const bool input = table == RETT_RUNS_IN;
   const rett_footprint *runs = input ? &block->in : &block->out;
   rett_nest *nest = open_table(plan, table);
-  if (!tensor->in_memory || runs->count > MAX_RUNS || (!input && plan->route == RETT_STREAMED)) {
+  const bool cold =
+      tensor->usage.batched || (input ? tensor->distant_input : tensor->distant_output);
+  if (!cold || runs->count > RETT_MAX_RUNS || (!input && plan->route == RETT_STREAMED)) {
     nest->length = 0;
     return 0;
   }
@@ -141,17 +141,13 @@ size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
   const size_t header = offsetof(rett_host_plan, axes);
   memset(plan, 0, header);
   plan->volume = tensor->volume;
-  plan->in_end = tensor->axes[0].in;
-  for (int i = 0; i < tensor->rank; i++)
-    if (tensor->axes[i].in > 0)
-      plan->in_end += (tensor->axes[i].extent - 1) * tensor->axes[i].in;
+  plan->in_end = tensor->in_end;
   plan->element_bytes = tile->element_bytes;
   plan->row_bytes = tile->row_bytes;
   plan->tile_bytes = tile->bytes;
   plan->block_tiles = block->tiles;
   plan->isa = (uint8_t)tensor->cpu->isa;
   plan->route = (uint8_t)route;
-  plan->accumulate = tensor->usage.accumulate;
 
   uint8_t repeats[RETT_HOST_MAX_AXES];
   add_mover(plan, moves);

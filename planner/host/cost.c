@@ -5,29 +5,30 @@
 enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768 };
 
 typedef enum {
-  LOOP,        /* an inner loop is entered */
-  VECTOR,      /* a whole vector is loaded or stored */
-  ZIP,         /* two vectors are interleaved */
-  LANE_LOAD,   /* a lane is loaded alone */
-  LANE_STORE,  /* or stored */
-  ELEMENT,     /* the gather makes a move */
-  WINDOW,      /* the shuffle loads and permutes a vector */
-  CONFLICT,    /* a line in use is evicted, because too many rows share its set */
-  TILE,        /* a tile is started */
-  SPILL,       /* a line of a large tile leaves the first-level cache too soon */
-  READ_LINE,   /* a tile reads a line, or part of one */
-  READ_ROW,    /* a tile starts an input row */
-  READ_RUN,    /* a block starts an input run: page walks, and a prefetcher that overshoots */
-  BUFFER_LINE, /* a line passes through the buffer */
-  BUFFER_ROW,  /* a row leaves the buffer */
-  WRITE_LINE,  /* a tile writes a line through the caches, or part of one */
-  WRITE_ROW,   /* a tile starts an output row in that way */
-  WRITE_RUN,   /* a block starts an output run in that way */
-  STREAM_LINE, /* a line is streamed */
-  STREAM_RUN,  /* a block starts a streamed run */
-  CARRY,       /* a line waits for the next tile */
-  CHAIN,       /* streaming starts on new pages */
-  SHARED_LINE, /* a streamed row ends inside a line, which has to be read */
+  LOOP,         /* an inner loop is entered */
+  VECTOR,       /* a whole vector is loaded or stored */
+  ZIP,          /* two vectors are interleaved */
+  LANE_LOAD,    /* a lane is loaded alone */
+  LANE_STORE,   /* or stored */
+  ELEMENT,      /* the gather makes a move */
+  WINDOW,       /* the shuffle loads and permutes a vector */
+  CONFLICT,     /* a line in use is evicted, because too many rows share its set */
+  CROWDED_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
+  TILE,         /* a tile is started */
+  SPILL,        /* a line of a large tile leaves the first-level cache too soon */
+  READ_LINE,    /* a tile reads a line, or part of one */
+  READ_ROW,     /* a tile starts an input row */
+  READ_RUN,     /* a block starts an input run: page walks, and a prefetcher that overshoots */
+  BUFFER_LINE,  /* a line passes through the buffer */
+  BUFFER_ROW,   /* a row leaves the buffer */
+  WRITE_LINE,   /* a tile writes a line through the caches, or part of one */
+  WRITE_ROW,    /* a tile starts an output row in that way */
+  WRITE_RUN,    /* a block starts an output run in that way */
+  STREAM_LINE,  /* a line is streamed */
+  STREAM_RUN,   /* a block starts a streamed run */
+  CARRY,        /* a line waits for the next tile */
+  CHAIN,        /* streaming starts on new pages */
+  SHARED_LINE,  /* a streamed row ends inside a line, which has to be read */
   EVENT_COUNT
 } event;
 
@@ -45,7 +46,8 @@ static const float nanoseconds[EVENT_COUNT][2] = {
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
-  return nanoseconds[what][tensor->in_memory] * count;
+  const bool distant = what >= WRITE_LINE ? tensor->distant_output : tensor->distant_input;
+  return nanoseconds[what][distant] * count;
 }
 
 /* The share of `rows` lines, in use together along the axes of one role, that cannot stay cached.
@@ -71,18 +73,24 @@ static float conflicts(const rett_moves *moves, rett_role role, int rows) {
 
 static float transpose_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
   const bool wide_load = moves->mover == RETT_WIDE_LOAD;
-  const int width = rett_vector_bytes(moves->isa);
-  const int side = RETT_PIECE / size;
-  const float loops = (float)(moves->origins *
-                              rett_steps((wide_load ? moves->across : moves->along) * size, width));
-  const float vectors =
-      loops * (float)(rett_steps(wide_load ? moves->along : moves->across, side) * side);
+  const int wide = rett_vector_bytes(moves->isa) / size;
+  const int side = moves->mover == RETT_SQUARE ? wide : RETT_PIECE / size;
+  const int64_t loops = moves->origins * rett_steps(wide_load ? moves->across : moves->along, wide);
+  const int64_t patches = loops * rett_steps(wide_load ? moves->along : moves->across, side);
+  const float vectors = (float)(patches * side);
   const float lanes = vectors * (float)(1 << moves->isa);
-  const float evicted = conflicts(moves, wide_load ? RETT_ACROSS : RETT_ALONG, width / size);
-  return cost(tensor, LOOP, loops) + cost(tensor, VECTOR, vectors) +
-         cost(tensor, ZIP, vectors * (float)__builtin_ctz(side)) +
-         cost(tensor, wide_load ? LANE_STORE : LANE_LOAD, lanes) +
-         cost(tensor, CONFLICT, lanes * evicted);
+  const float common = cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
+                       cost(tensor, ZIP, vectors * (float)__builtin_ctz(side));
+  if (wide_load)
+    return common + cost(tensor, LANE_STORE, lanes) +
+           cost(tensor, CONFLICT, lanes * conflicts(moves, RETT_ACROSS, wide)) +
+           cost(tensor, CROWDED_LOAD, moves->along > 64 ? vectors : 0);
+  const float evicted = conflicts(moves, RETT_ALONG, wide);
+  if (moves->mover == RETT_WIDE_STORE)
+    return common + cost(tensor, LANE_LOAD, lanes) + cost(tensor, CONFLICT, lanes * evicted);
+  const int registers = moves->isa == RETT_AVX512 ? 32 : 16;
+  return common + cost(tensor, VECTOR, side < registers ? vectors : 3 * vectors) +
+         cost(tensor, CONFLICT, moves->isa < RETT_AVX512 ? vectors * evicted : 0);
 }
 
 static float gather_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {

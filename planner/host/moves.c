@@ -62,13 +62,14 @@ static bool plan_transpose(int size, rett_moves *moves) {
       along_open = extend_along(moves, next++, size);
     else
       across_open = extend_across(moves, size);
-  const bool wide_load = moves->mover == RETT_WIDE_LOAD;
-  const int wide = (wide_load ? moves->across : moves->along) * size;
-  const int lane = (wide_load ? moves->along : moves->across) * size;
+  const int shorter = (int)rett_smaller(moves->along, moves->across) * size;
+  const int wide = moves->mover == RETT_SQUARE      ? shorter
+                   : moves->mover == RETT_WIDE_LOAD ? moves->across * size
+                                                    : moves->along * size;
   while (moves->isa > RETT_BASELINE && rett_vector_bytes(moves->isa) > wide)
     moves->isa--;
-  /* With one lane, the two movers are the same. */
-  return lane >= RETT_PIECE && wide >= RETT_PIECE && !(wide_load && moves->isa == RETT_BASELINE);
+  /* With one lane, the three movers are the same. */
+  return shorter >= RETT_PIECE && (moves->isa > RETT_BASELINE || moves->mover == RETT_SQUARE);
 }
 
 /* Lists the input offsets of the whole elements at the start of the buffer that fit in a vector. */

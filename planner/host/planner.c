@@ -82,7 +82,7 @@ static size_t build(const rett_task *task, const rett_recipe *recipe, void *plan
 }
 
 static void describe(const void *bytes, char *text, size_t capacity) {
-  static const char *const movers[] = {"gather", "shuffle", "wide-load", "wide-store"};
+  static const char *const movers[] = {"gather", "shuffle", "wide-load", "wide-store", "square"};
   static const char *const routes[] = {"direct", "staged", "streamed"};
   const rett_host_plan *plan = bytes;
   (void)snprintf(text, capacity, "%s %s vector=%d element=%d row=%d tile=%d block=%d",

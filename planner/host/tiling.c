@@ -10,14 +10,28 @@ enum {
   MIN_BLOCK = 65536
 };
 
+static void measure_tensor(rett_tensor *tensor) {
+  int64_t in_span = tensor->axes[0].in;
+  int64_t out_span = in_span;
+  tensor->in_end = in_span;
+  tensor->ragged_input = false;
+  for (int i = 0; i < tensor->rank; i++) {
+    const rett_axis *axis = &tensor->axes[i];
+    in_span += (axis->extent - 1) * llabs(axis->in);
+    out_span += (axis->extent - 1) * axis->out;
+    tensor->in_end += axis->in > 0 ? (axis->extent - 1) * axis->in : 0;
+    tensor->ragged_input |= llabs(axis->in) > 4 * RETT_LINE && axis->in % RETT_LINE;
+  }
+  tensor->distant_input = in_span > tensor->cpu->shared_cache / 3;
+  tensor->distant_output = out_span > tensor->cpu->shared_cache / 3;
+}
+
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
   const rett_shape *shape = task->shape;
   const int64_t number = rett_type_bytes(task->usage.type);
   tensor->cpu = task->hardware;
   tensor->usage = task->usage;
   tensor->volume = rett_shape_volume(shape);
-  tensor->in_memory = tensor->volume > tensor->cpu->shared_cache / 3;
-  tensor->ragged_input = false;
   tensor->rank = (int)shape->rank + 1;
   tensor->axes[0] = (rett_axis){shape->element_bytes / number, number, number};
   tensor->by_input[0] = tensor->by_output[0] = 0;
@@ -31,11 +45,10 @@ void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
   for (int i = 0; i < shape->rank; i++) {
     const int place = i < repeating ? i + (int)shape->rank - repeating : i - repeating;
     tensor->axes[i + 1] = shape->axes[i];
-    tensor->ragged_input |=
-        llabs(shape->axes[i].in) > 4 * RETT_LINE && shape->axes[i].in % RETT_LINE;
     tensor->by_output[i + 1] = (uint8_t)(i + 1);
     tensor->by_input[place + 1] = (uint8_t)(order[i] + 1);
   }
+  measure_tensor(tensor);
 }
 
 /* The work of covering an axis in parts: movers handle whole lines, and each part has overhead. */
@@ -199,15 +212,20 @@ static void find_chain(const rett_tensor *tensor, const rett_tile *tile, rett_bl
   }
 }
 
+/* Two blocks stay in the private cache, and threads can share a lone tensor's blocks evenly. */
+static int64_t block_limit(const rett_tensor *tensor) {
+  const int64_t cached = tensor->cpu->private_cache / 8;
+  if (tensor->volume / 128 > MIN_BLOCK)
+    return rett_smaller(cached, tensor->volume / 128);
+  return rett_smaller(MIN_BLOCK, tensor->usage.batched ? cached : tensor->volume / 16);
+}
+
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
                       rett_block *block) {
   block->tiles = 1;
   for (int i = 0; i < tensor->rank; i++)
     block->groups[i] = 1;
-  /* Small tensors get small blocks, so that threads can share them evenly. */
-  const int64_t share = tensor->volume / (tensor->in_memory ? 128 : 32);
-  const int64_t cached = tensor->cpu->private_cache / 8;
-  const int64_t limit = share < cached ? share : cached;
+  const int64_t limit = block_limit(tensor);
   if (route != RETT_STREAMED) /* the output is fetched too */
     widen(tensor, tile, tensor->by_output, OUT_RUN, 0, limit / 4, block);
   widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);

@@ -12,8 +12,9 @@ typedef struct {
   const rett_cpu *cpu;
   rett_usage usage;
   int64_t volume;
-  bool in_memory;    /* too large to be in cache */
-  bool ragged_input; /* its rows start anywhere in a line */
+  int64_t in_end;
+  bool distant_input, distant_output; /* it spans too much to be in cache */
+  bool ragged_input;                  /* its rows start anywhere in a line */
   int rank;
   uint8_t by_input[RETT_HOST_MAX_AXES], by_output[RETT_HOST_MAX_AXES];
   rett_axis axes[RETT_HOST_MAX_AXES];

@@ -1,9 +1,12 @@
+librett_add_test(host_planner SOURCES planner.c LABELS host)
+librett_add_test(host_backend SOURCES backend.c LABELS host)
+
 librett_add_test_program(host_sweep SOURCES sweep.c)
 if(LIBRETT_X86)
-  set(instruction_sets sse2 avx2 avx512)
+  foreach(isa sse2 avx2 avx512)
+    librett_add_test_run(host_${isa} COMMAND test_host_sweep
+      ENVIRONMENT LIBRETT_HOST_ISA=${isa} LABELS host)
+  endforeach()
 else()
-  set(instruction_sets neon)
+  librett_add_test_run(host_sweep COMMAND test_host_sweep LABELS host)
 endif()
-foreach(isa IN LISTS instruction_sets)
-  librett_add_test_run(host_${isa} COMMAND test_host_sweep ENVIRONMENT LIBRETT_HOST_ISA=${isa})
-endforeach()

@@ -1,38 +1,61 @@
 /* Forces every host candidate of seeded random cases, on the instruction set that LIBRETT_HOST_ISA
- * names. It does not use Check, so that it can be cross-compiled. Arguments: cases, seed. */
+ * names. It does not use Check, so that it can be cross-compiled. RETT_TEST_COUNT and
+ * RETT_TEST_SEED choose the cases. */
 #include "librett/inspect.h"
+#include "planner/host/planner.h"
+#include "src/core/backend.h"
 #include "tests/support/candidates.h"
 #include "tests/support/random.h"
+#include "tests/support/suite.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SKIPPED = 77 };
+enum { EXIT_SKIPPED = 77 };
 
-int main(int argc, char **argv) {
+static rett_backend cramped_backend;
+static rett_cpu cramped_cpu;
+static const rett_device cramped = {&cramped_backend, &cramped_cpu, 0, "host with small caches"};
+
+static librettResult cramped_device(librett_gpuStream_t stream, const rett_device **device) {
+  (void)stream;
+  *device = &cramped;
+  return LIBRETT_SUCCESS;
+}
+
+/* Stands in for the GPU, and plans for small tensors as the host does for large ones. */
+static void add_cramped_host(const rett_device *host) {
+  cramped_cpu = *(const rett_cpu *)host->hardware;
+  cramped_cpu.shared_cache = 4096;
+  cramped_backend = rett_host_backend;
+  cramped_backend.device_of = cramped_device;
+  rett_replace_gpu_backend(&cramped_backend);
+}
+
+int main(void) {
   static const memory_kind kinds[] = {MEMORY_HOST, MEMORY_ENDS_AT_PROTECTED_PAGE,
                                       MEMORY_STARTS_AT_PROTECTED_PAGE};
   static const int features[] = {CASE_OFFSETS, CASE_OFFSETS | CASE_VIEWS, CASE_ANYTHING};
-  const long cases = argc > 1 ? strtol(argv[1], NULL, 10) : 1000;
-  uint64_t state = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
-  char device[128];
-  if (librettInspectDeviceName(LIBRETT_BACKEND_HOST, device, sizeof device) != LIBRETT_SUCCESS) {
-    puts(librettLastError());
-    return SKIPPED;
+  const int64_t cases = test_setting("RETT_TEST_COUNT", 600);
+  uint64_t state = test_setting("RETT_TEST_SEED", 1);
+  const rett_device *host = NULL;
+  if (rett_host_backend.device_of(NULL, &host) != LIBRETT_SUCCESS) {
+    printf("Skipped: %s\n", librettLastError());
+    return EXIT_SKIPPED;
   }
+  add_cramped_host(host);
   int64_t forced = 0;
-  for (long i = 0; i < cases; i++) {
-    /* Only the larger cases prefetch and start threads. */
-    const int64_t most_bytes = i % 8 ? 200 << 10 : 3 << 20;
+  for (int64_t i = 0; i < cases; i++) {
+    /* Only the larger cases start threads, and have many tiles to a block. */
+    const int64_t most_bytes = i % 5 ? 200 << 10 : 3 << 20;
     test_case c = case_random(&state, most_bytes, RANDOM_ENTRY(&state, features));
-    c.backend = LIBRETT_BACKEND_HOST;
+    c.backend = i % 2 ? LIBRETT_BACKEND_HOST : LIBRETT_BACKEND_GPU;
     const char *fault =
         candidates_verify(&c, RANDOM_ENTRY(&state, kinds), LIBRETT_MAX_CANDIDATES, &forced);
-    if (fault) {
-      printf("%s, case %ld: %s\n", device, i, fault);
-      return EXIT_FAILURE;
-    }
+    if (fault)
+      test_die("%s, case %lld: %s", host->name, (long long)i, fault);
   }
-  printf("%s: %ld cases and %lld candidates are right\n", device, cases, (long long)forced);
+  printf("%s: %lld cases and %lld candidates are right\n", host->name, (long long)cases,
+         (long long)forced);
   return forced > cases ? EXIT_SUCCESS : EXIT_FAILURE;
 }

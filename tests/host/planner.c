@@ -1,0 +1,108 @@
+/* What the host planner chooses for described processors. Nothing is run. */
+#include "planner/host/planner.h"
+#include "kernels/host/run.h"
+#include "tests/support/case.h"
+#include "tests/support/oracle.h"
+#include "tests/support/suite.h"
+
+static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 32 << 20},
+                                {RETT_AVX2, true, 512 << 10, 16 << 20},
+                                {RETT_BASELINE, true, 2 << 20, 32 << 20}};
+enum { CPU_COUNT = sizeof cpus / sizeof cpus[0] };
+
+static rett_shape shape_of(const test_case *c) {
+  const librettProblem problem = case_problem(c);
+  const oracle_layout layout = oracle_layout_of(&problem);
+  rett_shape shape = {.element_bytes = layout.element_bytes, .rank = layout.rank};
+  for (int i = 0; i < layout.rank; i++)
+    shape.axes[i] = (rett_axis){layout.extents[i], layout.in[i], layout.out[i]};
+  rett_normalise(&shape);
+  return shape;
+}
+
+static rett_host_plan plan_case(const test_case *c, const rett_cpu *cpu) {
+  const rett_shape shape = shape_of(c);
+  const rett_task task = {&shape, {.in_alignment = 16, .out_alignment = 64}, cpu};
+  rett_candidate best;
+  rett_host_plan plan;
+  ck_assert_int_eq(rett_host_planner.rank(&task, &best, 1), 1);
+  rett_host_planner.build(&task, &best.recipe, &plan);
+  return plan;
+}
+
+static rett_host_plan plan_for(size_t bytes, const char *extents, const char *permutation,
+                               const rett_cpu *cpu) {
+  const test_case c = case_from_text(bytes, extents, permutation);
+  return plan_case(&c, cpu);
+}
+
+START_TEST(only_large_outputs_are_streamed) {
+  const rett_host_plan large = plan_for(4, "7001,9001", "1,0", &cpus[_i]);
+  ck_assert_int_eq(large.route, RETT_STREAMED);
+  ck_assert_int_gt(large.in_run_bytes, 0);
+  const rett_host_plan small = plan_for(4, "701,901", "1,0", &cpus[_i]);
+  ck_assert_int_ne(small.route, RETT_STREAMED);
+  ck_assert_int_eq(small.in_run_bytes, 0);
+}
+END_TEST
+
+START_TEST(a_block_of_a_large_array_is_fetched_but_not_streamed) {
+  test_case c = case_from_text(8, "256,256", "1,0");
+  c.has_in_strides = true;
+  c.in_strides[0] = 1;
+  c.in_strides[1] = 50001;
+  const rett_host_plan plan = plan_case(&c, &cpus[_i]);
+  ck_assert_int_gt(plan.in_run_bytes, 0);
+  ck_assert_int_ne(plan.route, RETT_STREAMED);
+}
+END_TEST
+
+START_TEST(short_axes_are_vectorised) {
+  ck_assert_int_eq(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i]).mover, RETT_SHUFFLE);
+  ck_assert_int_eq(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i]).mover, RETT_SHUFFLE);
+  ck_assert_int_eq(plan_for(2, "2,3,1000000", "1,0,2", &cpus[_i]).mover, RETT_SHUFFLE);
+  ck_assert_int_ne(plan_for(2, "3,4,3,2,5,3,4,2,3,4", "9,8,7,6,5,4,3,2,1,0", &cpus[_i]).mover,
+                   RETT_GATHER);
+}
+END_TEST
+
+static void check_candidates(const test_case *c, const rett_cpu *cpu) {
+  const rett_shape shape = shape_of(c);
+  if (shape.element_bytes == 0)
+    return;
+  const rett_task task = {&shape, {.in_alignment = 1, .out_alignment = 1}, cpu};
+  rett_candidate all[RETT_MAX_CANDIDATES];
+  rett_candidate best;
+  const int count = rett_host_planner.rank(&task, all, RETT_MAX_CANDIDATES);
+  bool sound = count > 0 && rett_host_planner.rank(&task, &best, 1) == 1 &&
+               memcmp(&best.recipe, &all[0].recipe, sizeof best.recipe) == 0;
+  for (int i = 0; i < count; i++) {
+    rett_host_plan plan;
+    rett_host_planner.build(&task, &all[i].recipe, &plan);
+    sound &= rett_scratch_bytes(&plan) <= 1 << 20 && plan.mover_isa <= cpu->isa;
+    sound &= all[i].seconds > 0 && (i == 0 || all[i].seconds >= all[i - 1].seconds);
+  }
+  ck_assert_msg(sound, "%s", case_text(c));
+}
+
+START_TEST(candidates_are_ordered_and_need_little_scratch_at_any_size) {
+  uint64_t state = _i;
+  for (int i = 0; i < 2000; i++) {
+    const test_case c = case_random(&state, INT64_C(1) << (16 + i % 25), CASE_VIEWS);
+    check_candidates(&c, &cpus[_i]);
+  }
+}
+END_TEST
+
+Suite *test_suite(void) {
+  Suite *suite = suite_create("host planner");
+  TCase *tests = tcase_create("planner");
+  tcase_set_timeout(tests, 60);
+  tcase_add_loop_test(tests, only_large_outputs_are_streamed, 0, CPU_COUNT);
+  tcase_add_loop_test(tests, a_block_of_a_large_array_is_fetched_but_not_streamed, 0, CPU_COUNT);
+  tcase_add_loop_test(tests, short_axes_are_vectorised, 0, CPU_COUNT);
+  tcase_add_loop_test(tests, candidates_are_ordered_and_need_little_scratch_at_any_size, 0,
+                      CPU_COUNT);
+  suite_add_tcase(suite, tests);
+  return suite;
+}
