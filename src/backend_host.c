@@ -27,7 +27,7 @@ static char refusal[256]; /* why there is no host device */
 
 static void force_isa(const char *name) {
   char offered[64] = "";
-  for (rett_isa isa = RETT_BASELINE; isa <= cpu.isa; isa++) {
+  for (rett_isa isa = RETT_BASELINE; isa < RETT_ISA_COUNT && isa <= cpu.isa; isa++) {
     if (strcasecmp(name, isa_names[isa]) == 0) {
       cpu.isa = isa;
       return;

@@ -31,6 +31,7 @@ typedef enum {
   RETT_WIDE_LOAD,  /* register transposes that load whole vectors and store lanes */
   RETT_WIDE_STORE, /* register transposes that load lanes and store whole vectors */
   RETT_SQUARE,     /* register transposes that load and store whole vectors */
+  RETT_HALF_LANE,  /* the same with 8 bytes, for 1- and 2-byte elements on short axes */
   RETT_MOVER_COUNT
 } rett_mover;
 

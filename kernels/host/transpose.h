@@ -41,17 +41,16 @@ RETT_ALWAYS_INLINE vector zip(vector a, vector b, int size, bool high) {
   }
 }
 
-/* Transposes the square of elements in each lane. */
-RETT_ALWAYS_INLINE void transpose_in_lanes(vector *rows, int size) {
-  const int side = RETT_PIECE / size;
+/* Interleaves the first half of the vectors with the second, in each lane, `rounds` times. */
+RETT_ALWAYS_INLINE void interleave(vector *rows, int count, int rounds, int size) {
   vector zipped[RETT_PIECE];
   RETT_UNROLL
-  for (int round = 0; round < __builtin_ctz(side); round++) {
+  for (int round = 0; round < rounds; round++) {
     RETT_UNROLL
-    for (int i = 0; i < side; i++)
-      zipped[i] = zip(rows[i / 2], rows[i / 2 + side / 2], size, i % 2);
+    for (int i = 0; i < count; i++)
+      zipped[i] = zip(rows[i / 2], rows[i / 2 + count / 2], size, i % 2);
     RETT_UNROLL
-    for (int i = 0; i < side; i++)
+    for (int i = 0; i < count; i++)
       rows[i] = zipped[i];
   }
 }
@@ -82,7 +81,7 @@ RETT_ALWAYS_INLINE void transpose_patch(const char *in, const int64_t *along, ch
     for (int i = 0; i < side; i++)
       rows[band][i] = mover == RETT_WIDE_STORE ? load_lanes(in, along + i, side)
                                                : load_vector(in + along[band * side + i]);
-    transpose_in_lanes(rows[band], size);
+    interleave(rows[band], side, __builtin_ctz(side), size);
   }
   RETT_UNROLL
   for (int i = 0; i < side; i++) {
@@ -103,6 +102,30 @@ RETT_ALWAYS_INLINE void transpose_patch(const char *in, const int64_t *along, ch
   }
 }
 
+typedef VECTOR_OF(uint64_t) halves;
+
+RETT_ALWAYS_INLINE vector load_half(const char *from) {
+  uint64_t half;
+  memcpy(&half, from, sizeof half);
+  return (vector)(halves){half};
+}
+
+/* A patch of half a lane on each side. The first round packs two rows into each vector. */
+RETT_ALWAYS_INLINE void transpose_half_patch(const char *in, const int64_t *along, char *to,
+                                             const int64_t *across, int size) {
+  const int count = RETT_PIECE / 4 / size;
+  vector rows[RETT_PIECE / 4];
+  RETT_UNROLL
+  for (int i = 0; i < count; i++)
+    rows[i] = zip(load_half(in + along[i]), load_half(in + along[i + count]), size, false);
+  interleave(rows, count, __builtin_ctz(count), size);
+  RETT_UNROLL
+  for (int i = 0; i < 2 * count; i++) {
+    const uint64_t half = ((halves)rows[i / 2])[i % 2];
+    memcpy(to + across[i], &half, sizeof half);
+  }
+}
+
 /* A side that moves in lanes is the inner loop, so that its lines are finished at once. The last
  * patch of each loop steps back. */
 RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, char *to, int size,
@@ -111,8 +134,9 @@ RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, ch
   const rett_nest *nests = context->plan->nests;
   const int64_t *along = context->tables[RETT_ALONG_IN];
   const int64_t *across = context->tables[RETT_ACROSS_TO];
-  const int64_t outer_step = VECTOR_BYTES / size;
-  const int64_t inner_step = mover == RETT_SQUARE ? outer_step : RETT_PIECE / size;
+  const int64_t width = mover == RETT_HALF_LANE ? RETT_PIECE / 2 : VECTOR_BYTES;
+  const int64_t outer_step = width / size;
+  const int64_t inner_step = mover >= RETT_SQUARE ? outer_step : RETT_PIECE / size;
   const int64_t outer_end = nests[along_inside ? RETT_ACROSS_TO : RETT_ALONG_IN].length;
   const int64_t inner_end = nests[along_inside ? RETT_ALONG_IN : RETT_ACROSS_TO].length;
   for (int origin = 0; origin < nests[RETT_ORIGINS_IN].length; origin++) {
@@ -120,12 +144,15 @@ RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, ch
     char *target = to + context->tables[RETT_ORIGINS_TO][origin];
     for (int64_t outer = 0; outer < outer_end; outer += outer_step) {
       const int64_t outer_at = rett_smaller(outer, outer_end - outer_step);
-      rett_fetch_burst(&context->fetch, inner_end * VECTOR_BYTES);
+      rett_fetch_burst(&context->fetch, inner_end * width);
       for (int64_t inner = 0; inner < inner_end; inner += inner_step) {
         const int64_t inner_at = rett_smaller(inner, inner_end - inner_step);
         const int64_t i = along_inside ? outer_at : inner_at;
         const int64_t j = along_inside ? inner_at : outer_at;
-        transpose_patch(source + i * size, along + j, target + j * size, across + i, size, mover);
+        if (mover == RETT_HALF_LANE)
+          transpose_half_patch(source + i * size, along + j, target + j * size, across + i, size);
+        else
+          transpose_patch(source + i * size, along + j, target + j * size, across + i, size, mover);
       }
     }
   }
@@ -153,6 +180,14 @@ RETT_ALWAYS_INLINE void transpose(rett_context *context, const char *in, char *t
 
 static void move_square(rett_context *context, const char *in, char *to) {
   transpose(context, in, to, RETT_SQUARE);
+}
+
+/* Plans take this one from the set with one lane. */
+static void move_half_lane(rett_context *context, const char *in, char *to) {
+  if (context->plan->element_bytes == 1)
+    transpose_tile(context, in, to, 1, RETT_HALF_LANE);
+  else
+    transpose_tile(context, in, to, 2, RETT_HALF_LANE);
 }
 
 /* With one lane to a vector, all three are the same. */

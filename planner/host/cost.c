@@ -5,44 +5,62 @@
 enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768 };
 
 typedef enum {
-  LOOP,         /* an inner loop is entered */
-  VECTOR,       /* a whole vector is loaded or stored */
-  ZIP,          /* two vectors are interleaved */
-  LANE_LOAD,    /* a lane is loaded alone */
-  LANE_STORE,   /* or stored */
-  ELEMENT,      /* the gather makes a move */
-  WINDOW,       /* the shuffle loads and permutes a vector */
-  CONFLICT,     /* a line in use is evicted, because too many rows share its set */
-  CROWDED_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
-  TILE,         /* a tile is started */
-  SPILL,        /* a line of a large tile leaves the first-level cache too soon */
-  READ_LINE,    /* a tile reads a line, or part of one */
-  READ_ROW,     /* a tile starts an input row */
-  READ_RUN,     /* a block starts an input run: page walks, and a prefetcher that overshoots */
-  BUFFER_LINE,  /* a line passes through the buffer */
-  BUFFER_ROW,   /* a row leaves the buffer */
-  WRITE_LINE,   /* a tile writes a line through the caches, or part of one */
-  WRITE_ROW,    /* a tile starts an output row in that way */
-  WRITE_RUN,    /* a block starts an output run in that way */
-  STREAM_LINE,  /* a line is streamed */
-  STREAM_RUN,   /* a block starts a streamed run */
-  CARRY,        /* a line waits for the next tile */
-  CHAIN,        /* streaming starts on new pages */
-  SHARED_LINE,  /* a streamed row ends inside a line, which has to be read */
+  LOOP,           /* an inner loop is entered */
+  VECTOR,         /* a whole vector is loaded or stored */
+  ZIP,            /* two vectors are interleaved */
+  LANE_LOAD,      /* a lane is loaded alone */
+  LANE_STORE,     /* or stored */
+  ELEMENT,        /* the gather makes a move */
+  WINDOW,         /* the shuffle loads and permutes a vector */
+  CONFLICT,       /* a line in use is evicted, because too many rows share its set */
+  LONG_LOOP_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
+  CROWDED_READ,   /* a line is read among many that share its set */
+  TILE,           /* a tile is started */
+  SPILL,          /* a line of a large tile leaves the first-level cache too soon */
+  READ_LINE,      /* a tile reads a line, or part of one */
+  READ_ROW,       /* a tile starts an input row */
+  READ_RUN,       /* a block starts an input run: page walks, and a prefetcher that overshoots */
+  BUFFER_LINE,    /* a line passes through the buffer */
+  BUFFER_ROW,     /* a row leaves the buffer */
+  WRITE_LINE,     /* a tile writes a line through the caches, or part of one */
+  WRITE_ROW,      /* a tile starts an output row in that way */
+  WRITE_RUN,      /* a block starts an output run in that way */
+  CROWDED_WRITE,  /* a line is written among many that share its set */
+  STREAM_LINE,    /* a line is streamed */
+  STREAM_RUN,     /* a block starts a streamed run */
+  CARRY,          /* a line waits for the next tile */
+  CHAIN,          /* streaming starts on new pages */
+  SHARED_LINE,    /* a streamed row ends inside a line, which has to be read */
   EVENT_COUNT
 } event;
 
 /* Nanoseconds for each event, for a tensor in cache and for one in memory. Fitted by least squares
  * to the times of all candidates on Zen 5. */
 static const float nanoseconds[EVENT_COUNT][2] = {
-    [LOOP] = {1.15F, 0.36F},        [VECTOR] = {0.14F, 0.16F},      [ZIP] = {0.03F, 0.05F},
-    [LANE_LOAD] = {0.15F, 0.14F},   [LANE_STORE] = {0.18F, 0.17F},  [ELEMENT] = {0.22F, 0.21F},
-    [WINDOW] = {0.37F, 0.38F},      [CONFLICT] = {0.05F, 0.23F},    [TILE] = {6.24F, 1.22F},
-    [SPILL] = {0.16F, 0.48F},       [READ_LINE] = {0.13F, 0.06F},   [READ_ROW] = {0.01F, 0.24F},
-    [READ_RUN] = {0.00F, 6.20F},    [BUFFER_LINE] = {0.40F, 0.47F}, [BUFFER_ROW] = {0.52F, 1.25F},
-    [WRITE_LINE] = {0.24F, 2.37F},  [WRITE_ROW] = {0.00F, 0.00F},   [WRITE_RUN] = {0.00F, 5.97F},
-    [STREAM_LINE] = {1.64F, 0.81F}, [STREAM_RUN] = {0.66F, 0.60F},  [CARRY] = {0.60F, 0.38F},
-    [CHAIN] = {0.04F, 0.00F},       [SHARED_LINE] = {6.05F, 9.29F},
+    [LOOP] = {1.20F, 0.84F},
+    [VECTOR] = {0.05F, 0.04F},
+    [ZIP] = {0.08F, 0.07F},
+    [LANE_LOAD] = {0.09F, 0.06F},
+    [LANE_STORE] = {0.11F, 0.09F},
+    [ELEMENT] = {0.17F, 0.14F},
+    [WINDOW] = {0.19F, 0.26F},
+    [CONFLICT] = {0.06F, 0.05F},
+    [LONG_LOOP_LOAD] = {0.00F, 0.16F},
+    [TILE] = {5.51F, 0.61F},
+    [SPILL] = {0.16F, 0.47F},
+    [READ_LINE] = {0.16F, 0.11F},
+    [READ_ROW] = {0.04F, 0.17F},
+    [READ_RUN] = {0.00F, 4.21F},
+    [BUFFER_LINE] = {0.42F, 0.66F},
+    [BUFFER_ROW] = {0.52F, 1.39F},
+    [WRITE_LINE] = {0.37F, 3.01F},
+    [WRITE_ROW] = {0.00F, 0.00F},
+    [WRITE_RUN] = {0.00F, 3.67F},
+    [STREAM_LINE] = {1.82F, 1.25F},
+    [STREAM_RUN] = {0.00F, 0.00F},
+    [CARRY] = {1.50F, 0.66F},
+    [CHAIN] = {0.00F, 0.00F},
+    [SHARED_LINE] = {5.33F, 6.58F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
@@ -71,20 +89,30 @@ static float conflicts(const rett_moves *moves, rett_role role, int rows) {
   return sets * WAYS < rows ? 1 - (float)(sets * WAYS) / (float)rows / 2 : 0;
 }
 
+/* Lines that share a set also wait for each other on their way in. */
+static float crowding_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
+  const float lines = (float)(moves->origins * moves->along * moves->across * size) / RETT_LINE;
+  return cost(tensor, CROWDED_READ, lines * conflicts(moves, RETT_ALONG, moves->along)) +
+         cost(tensor, CROWDED_WRITE, lines * conflicts(moves, RETT_ACROSS, moves->across));
+}
+
 static float transpose_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
   const bool wide_load = moves->mover == RETT_WIDE_LOAD;
-  const int wide = rett_vector_bytes(moves->isa) / size;
-  const int side = moves->mover == RETT_SQUARE ? wide : RETT_PIECE / size;
+  const int wide = rett_mover_bytes(moves->mover, moves->isa) / size;
+  const int side = moves->mover >= RETT_SQUARE ? wide : RETT_PIECE / size;
   const int64_t loops = moves->origins * rett_steps(wide_load ? moves->across : moves->along, wide);
   const int64_t patches = loops * rett_steps(wide_load ? moves->along : moves->across, side);
   const float vectors = (float)(patches * side);
   const float lanes = vectors * (float)(1 << moves->isa);
-  const float common = cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
-                       cost(tensor, ZIP, vectors * (float)__builtin_ctz(side));
+  const float common =
+      cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
+      cost(tensor, ZIP,
+           vectors * (float)__builtin_ctz(side) / (moves->mover == RETT_HALF_LANE ? 2 : 1)) +
+      crowding_cost(tensor, size, moves);
   if (wide_load)
     return common + cost(tensor, LANE_STORE, lanes) +
            cost(tensor, CONFLICT, lanes * conflicts(moves, RETT_ACROSS, wide)) +
-           cost(tensor, CROWDED_LOAD, moves->along > 64 ? vectors : 0);
+           cost(tensor, LONG_LOOP_LOAD, moves->along > 64 ? vectors : 0);
   const float evicted = conflicts(moves, RETT_ALONG, wide);
   if (moves->mover == RETT_WIDE_STORE)
     return common + cost(tensor, LANE_LOAD, lanes) + cost(tensor, CONFLICT, lanes * evicted);
@@ -94,7 +122,7 @@ static float transpose_cost(const rett_tensor *tensor, int size, const rett_move
 }
 
 static float gather_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
-  const int width = rett_vector_bytes(moves->isa);
+  const int width = rett_mover_bytes(moves->mover, moves->isa);
   const float elements = (float)(moves->origins * moves->along);
   const float each = (float)(size > width ? rett_steps(size, width) : size & (size - 1) ? 2 : 1);
   const float evicted = size < RETT_LINE ? conflicts(moves, RETT_ALONG, moves->along) : 0;

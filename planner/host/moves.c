@@ -63,10 +63,14 @@ static bool plan_transpose(int size, rett_moves *moves) {
     else
       across_open = extend_across(moves, size);
   const int shorter = (int)rett_smaller(moves->along, moves->across) * size;
+  if (moves->mover == RETT_HALF_LANE) {
+    moves->isa = RETT_BASELINE;
+    return size <= 2 && shorter >= RETT_PIECE / 2 && shorter < RETT_PIECE;
+  }
   const int wide = moves->mover == RETT_SQUARE      ? shorter
                    : moves->mover == RETT_WIDE_LOAD ? moves->across * size
                                                     : moves->along * size;
-  while (moves->isa > RETT_BASELINE && rett_vector_bytes(moves->isa) > wide)
+  while (moves->isa > RETT_BASELINE && rett_mover_bytes(moves->mover, moves->isa) > wide)
     moves->isa--;
   /* With one lane, the three movers are the same. */
   return shorter >= RETT_PIECE && (moves->isa > RETT_BASELINE || moves->mover == RETT_SQUARE);
@@ -118,7 +122,7 @@ static bool cover_pattern(int size, int width, const int64_t *offsets, int count
 }
 
 static bool plan_shuffle(int size, rett_moves *moves) {
-  const int width = moves->isa == RETT_AVX512 ? RETT_LINE : RETT_PIECE;
+  const int width = rett_mover_bytes(RETT_SHUFFLE, moves->isa);
   if (2 * size > width)
     return false;
   /* With a vector to load for each element, it would only be a slower gather. */

@@ -28,8 +28,11 @@ typedef struct {
 bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool direct,
                      rett_mover mover, rett_moves *moves);
 
-static inline int rett_vector_bytes(rett_isa isa) {
-  return RETT_PIECE << isa;
+/* The width of a mover's vectors. */
+static inline int rett_mover_bytes(rett_mover mover, rett_isa isa) {
+  if (mover == RETT_HALF_LANE)
+    return RETT_PIECE / 2;
+  return mover == RETT_SHUFFLE && isa < RETT_AVX512 ? RETT_PIECE : RETT_PIECE << isa;
 }
 
 #endif

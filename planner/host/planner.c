@@ -82,13 +82,14 @@ static size_t build(const rett_task *task, const rett_recipe *recipe, void *plan
 }
 
 static void describe(const void *bytes, char *text, size_t capacity) {
-  static const char *const movers[] = {"gather", "shuffle", "wide-load", "wide-store", "square"};
+  static const char *const movers[] = {"gather",     "shuffle", "wide-load",
+                                       "wide-store", "square",  "half-lane"};
   static const char *const routes[] = {"direct", "staged", "streamed"};
   const rett_host_plan *plan = bytes;
   (void)snprintf(text, capacity, "%s %s vector=%d element=%d row=%d tile=%d block=%d",
-                 movers[plan->mover], routes[plan->route], rett_vector_bytes(plan->mover_isa),
-                 plan->element_bytes, plan->row_bytes, plan->tile_bytes,
-                 plan->tile_bytes * plan->block_tiles);
+                 movers[plan->mover], routes[plan->route],
+                 rett_mover_bytes(plan->mover, plan->mover_isa), plan->element_bytes,
+                 plan->row_bytes, plan->tile_bytes, plan->tile_bytes * plan->block_tiles);
 }
 
 const rett_planner rett_host_planner = {rank, build, describe};

@@ -165,8 +165,7 @@ static void widen(const rett_tensor *tensor, const rett_tile *tile, const uint8_
       if (wanted <= *group)
         return;
       const int64_t tiles = rett_steps(extent, part);
-      const int64_t blocks = (tiles - 1 - wanted / 4) / wanted + 1;
-      *group = (int32_t)rett_steps(tiles, blocks > 1 ? blocks : 1);
+      *group = (int32_t)rett_piece_length(tiles, wanted + wanted / 4, 1, 1);
       block->tiles = others * *group;
       if (*group < tiles)
         return;
