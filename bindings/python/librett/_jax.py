@@ -1,5 +1,6 @@
 """JAX arrays. XLA allocates the results and calls the library on its own stream."""
 
+import atexit
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -13,22 +14,31 @@ from librett._jobs import Job, Scaling, apply_scaling, listed_axes
 _Steps = tuple[tuple[tuple[int, ...], Scaling | None], ...]
 _BYTE_FILLING_KINDS = "biufc"
 
+# An empty result of the latest call on each device, which is ready once all its calls have run.
+_markers: dict[Any, jax.Array] = {}
+
+
+@atexit.register
+def _wait_for_calls() -> None:
+    """A callback that reached Python while it shut down would abort the process."""
+    jax.block_until_ready(list(_markers.values()))
+
 
 def _export(buffer: Any) -> object:
     return buffer.__dlpack__()
 
 
 @functools.lru_cache(maxsize=256)
-def _compiled(steps: _Steps) -> Callable[..., list[jax.Array]]:
-    def launch(context: Any, outs: list[Any], *arrays: Any) -> None:
-        operands = zip(arrays, outs, steps, strict=True)
+def _compiled(steps: _Steps) -> Callable[..., tuple[list[jax.Array], jax.Array]]:
+    def launch(context: Any, results: Any, *arrays: Any) -> None:
+        operands = zip(arrays, results[0], steps, strict=True)
         jobs: list[Job] = [(a, axes, out, scaling) for a, out, (axes, scaling) in operands]
         _core.run(jobs, _export, None, lambda _: context.stream)
 
     def transpose(*arrays: jax.Array) -> Any:
         # These transposes check the axes and give the shapes. XLA drops them, as they are unused.
-        results = [a.transpose(axes) for a, (axes, _) in zip(arrays, steps, strict=True)]
-        return buffer_callback(launch, results)(*arrays)
+        outs = [a.transpose(axes) for a, (axes, _) in zip(arrays, steps, strict=True)]
+        return buffer_callback(launch, (outs, jax.ShapeDtypeStruct((0,), "uint8")))(*arrays)
 
     return jax.jit(transpose)
 
@@ -47,9 +57,13 @@ def run(jobs: list[Job]) -> list[jax.Array]:
         raise TypeError("out is read-only, as all JAX arrays are")
     arrays = [job[0] for job in jobs]
     steps = tuple((listed_axes(axes, a.ndim), scaling) for a, axes, _, scaling in jobs)
-    if not all(map(_is_plain, arrays)):
-        pairs = zip(arrays, steps, strict=True)
-        return [apply_scaling(a.transpose(axes), None, scaling) for a, (axes, scaling) in pairs]
-    if _core.gpu_backend is None and arrays[0].device.platform != "cpu":
-        raise RuntimeError(f"this build of librett has no backend for {arrays[0].device}")
-    return _compiled(steps)(*arrays)
+    if all(map(_is_plain, arrays)):
+        device = arrays[0].device
+        if _core.gpu_backend is None and device.platform != "cpu":
+            raise RuntimeError(f"this build of librett has no backend for {device}")
+        results, marker = _compiled(steps)(*arrays)
+        if not isinstance(marker, jax.core.Tracer):  # as it is for a constant under jit
+            _markers[device] = marker
+            return results
+    pairs = zip(arrays, steps, strict=True)
+    return [apply_scaling(a.transpose(axes), None, scaling) for a, (axes, scaling) in pairs]

@@ -1,6 +1,8 @@
 """Each framework on each device, behind one way in from NumPy and one way back."""
 
 import os
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -106,3 +108,12 @@ def numbers(rng):
         return np.asarray(values).astype(dtype)
 
     return make
+
+
+@pytest.fixture
+def run_python():
+    def run(source):
+        environment = os.environ | {"OMP_NUM_THREADS": "2"}
+        subprocess.run([sys.executable, "-c", source], check=True, timeout=60, env=environment)
+
+    return run

@@ -54,3 +54,12 @@ def test_it_takes_its_turn_among_queued_work(jax_framework, numbers):
     for _ in range(20):
         a = transpose(a + 1)
     assert_array_equal(a, host + 20)
+
+
+def test_a_program_may_end_with_calls_queued(jax, run_python):
+    run_python("""
+import jax, librett
+a = jax.numpy.ones((2000, 2000))
+for _ in range(30):
+    a = librett.transpose(a + 1)
+""")

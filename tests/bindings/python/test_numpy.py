@@ -1,6 +1,4 @@
 import importlib.metadata
-import os
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,11 +10,6 @@ from numpy.testing import assert_array_equal
 
 import librett
 from librett import transpose
-
-
-def run_python(source):
-    environment = os.environ | {"OMP_NUM_THREADS": "2"}
-    subprocess.run([sys.executable, "-c", source], check=True, timeout=60, env=environment)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +177,7 @@ def test_threads(numbers):
             assert_array_equal(result, a.T)
 
 
-def test_a_forked_child_can_transpose():
+def test_a_forked_child_can_transpose(run_python):
     run_python("""
 import os, signal, numpy, librett
 a = numpy.arange(4e6).reshape(2000, 2000)
@@ -196,7 +189,7 @@ assert child == 0 or os.waitpid(child, 0)[1] == 0
 """)
 
 
-def test_importing_brings_in_no_framework():
+def test_importing_brings_in_no_framework(run_python):
     run_python("import sys, librett; assert not {'numpy', 'torch', 'cupy', 'jax'} & {*sys.modules}")
 
 
