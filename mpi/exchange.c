@@ -13,6 +13,7 @@
 #include "mpi/status.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 enum { FAILURE_TAG = RETT_MAX_SLOTS, ANSWER_TAG = 0, MOST_STAGES = 4 };
 enum { MESSAGE, ANSWER, REQUESTS };
@@ -109,10 +110,12 @@ static librettResult pack(exchange *run, slot *chunk, bool *done) {
   const rett_mpi_plan *plan = run->plan;
   (void)done;
   take_next_chunk(run, RETT_INPUT, chunk);
-  char *slots = plan->node.memory ? rett_node_part(&plan->node, plan->node.own)
-                                  : plan->sides[RETT_INPUT].slots;
   chunk->data = chunk->in_block ? (char *)run->input + chunk->chunk.offsets[RETT_INPUT]
-                                : slots + chunk->number * plan->slot_bytes;
+                                : plan->sides[RETT_INPUT].slots + chunk->number * plan->slot_bytes;
+  /* The slot's lines are still in the cache of the core that last read them. Stores win them back
+   * one by one, four times slower than the pack itself; memset takes them without reading. */
+  if (!chunk->in_block && !plan->device)
+    memset(chunk->data, 0, (size_t)chunk->chunk.shape->bytes);
   copy_chunk(run, RETT_INPUT, chunk);
   return LIBRETT_SUCCESS;
 }

@@ -4,6 +4,8 @@
 
 enum {
   NO_AXIS = -1,
+  NEAR_BYTES = 2048, /* runs that are this close share pages */
+  INPUT_LEAD = 4,    /* packing reads all the input runs at once, so they are kept long and few */
   LONG_RUN_BYTES = 512, /* shorter runs waste more than a skipped copy saves */
   SHORTEST_SHARE = 4    /* so do messages under this fraction of a chunk */
 };
@@ -36,7 +38,8 @@ bool rett_meet(const rett_axes *axes, const librettMpiBlock *input, const libret
                rett_piece *piece) {
   if (input->elements == 0 || output->elements == 0)
     return false;
-  *piece = (rett_piece){.axes = axes, .extents = {axes->element_units}, .whole = {{true}, {true}}};
+  const int64_t units = axes->element_units;
+  *piece = (rett_piece){.axes = axes, .extents = {units}, .block_extents = {{units}, {units}}};
   for (int axis = 1; axis < axes->rank; axis++) {
     const int from = axes->side_axis[RETT_INPUT][axis], to = axes->side_axis[RETT_OUTPUT][axis];
     const int64_t start = MAX(input->offsets[from], output->offsets[to]);
@@ -47,8 +50,8 @@ bool rett_meet(const rett_axes *axes, const librettMpiBlock *input, const libret
     piece->extents[axis] = end - start;
     piece->offsets[RETT_INPUT][axis] = start - input->offsets[from];
     piece->offsets[RETT_OUTPUT][axis] = start - output->offsets[to];
-    piece->whole[RETT_INPUT][axis] = end - start == input->extents[from];
-    piece->whole[RETT_OUTPUT][axis] = end - start == output->extents[to];
+    piece->block_extents[RETT_INPUT][axis] = input->extents[from];
+    piece->block_extents[RETT_OUTPUT][axis] = output->extents[to];
   }
   piece->bytes = box_bytes(axes, piece->extents);
   return true;
@@ -59,21 +62,24 @@ typedef struct {
   int axis; /* the one that would lengthen the run, if any can */
 } run;
 
-static run run_of(const rett_piece *piece, const int64_t *extents, rett_side side) {
-  int64_t bytes = piece->axes->unit_bytes;
+/* A run goes on across the data of other pieces, if that is at most `gap_bytes`. */
+static run run_of(const rett_piece *piece, const int64_t *extents, rett_side side,
+                  int64_t gap_bytes) {
+  int64_t bytes = piece->axes->unit_bytes, stride = bytes;
   for (int speed = 0; speed < piece->axes->rank; speed++) {
     const int axis = piece->axes->by_speed[side][speed];
     bytes *= extents[axis];
     if (extents[axis] < piece->extents[axis])
       return (run){bytes, axis};
-    if (!piece->whole[side][axis])
+    if (stride * (piece->block_extents[side][axis] - extents[axis]) > gap_bytes)
       break;
+    stride *= piece->block_extents[side][axis];
   }
   return (run){bytes, NO_AXIS};
 }
 
 int64_t rett_run_bytes(const rett_piece *piece, const int64_t *extents, rett_side side) {
-  return run_of(piece, extents, side).bytes;
+  return run_of(piece, extents, side, 0).bytes;
 }
 
 static void start_cut(const rett_piece *piece, rett_side layout, rett_cut *cut) {
@@ -103,9 +109,9 @@ static int first_incomplete(const rett_piece *piece, const rett_cut *cut) {
 
 /* Only ever the first incomplete axis of a side, which is why at most two end up partial. */
 static int axis_to_grow(const rett_piece *piece, const rett_cut *cut) {
-  const run in = run_of(piece, cut->extents, RETT_INPUT);
-  const run out = run_of(piece, cut->extents, RETT_OUTPUT);
-  if (out.axis != NO_AXIS && (in.axis == NO_AXIS || out.bytes <= in.bytes))
+  const run in = run_of(piece, cut->extents, RETT_INPUT, NEAR_BYTES);
+  const run out = run_of(piece, cut->extents, RETT_OUTPUT, NEAR_BYTES);
+  if (out.axis != NO_AXIS && (in.axis == NO_AXIS || out.bytes < in.bytes / INPUT_LEAD))
     return out.axis;
   return first_incomplete(piece, cut);
 }
@@ -122,7 +128,7 @@ static bool cut_contiguously(const rett_piece *piece, rett_side side, int64_t ch
   const rett_side other = rett_other_side(side);
   rett_cut contiguous;
   start_cut(piece, side, &contiguous);
-  while (grow(piece, run_of(piece, contiguous.extents, side).axis, chunk_bytes, &contiguous))
+  while (grow(piece, run_of(piece, contiguous.extents, side, 0).axis, chunk_bytes, &contiguous))
     continue;
   const int64_t bytes = box_bytes(piece->axes, contiguous.extents);
   if (bytes < MIN(piece->bytes, chunk_bytes / SHORTEST_SHARE) ||

@@ -25,7 +25,7 @@ typedef struct {
   int64_t bytes;
   int64_t extents[RETT_PIECE_AXES];
   int64_t offsets[RETT_SIDES][RETT_PIECE_AXES]; /* within each block */
-  bool whole[RETT_SIDES][RETT_PIECE_AXES];      /* the piece spans the block along this axis */
+  int64_t block_extents[RETT_SIDES][RETT_PIECE_AXES];
 } rett_piece;
 
 /* The shape of a full chunk. At most two axes are neither whole nor of extent 1. */

@@ -7,9 +7,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
-enum { SLOTS_ALIGNMENT = 4096 };
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static int64_t longest_part(const rett_grid *grid, int axis) {
   int64_t longest = 0;
@@ -31,8 +32,9 @@ static int64_t piece_bound(const rett_mpi_problem *problem) {
 
 /* Small pieces get small slots, and more of them, so that many peers are served at once. */
 static void size_slots(const rett_mpi_problem *problem, rett_mpi_plan *plan) {
-  const int64_t piece = MAX(piece_bound(problem), 1);
-  plan->slot_bytes = roundup(MIN(piece, problem->chunk_bytes), RETT_LINE_BYTES);
+  const int64_t piece = piece_bound(problem);
+  const int64_t chunk = MIN(piece, problem->chunk_bytes);
+  plan->slot_bytes = MAX(roundup(chunk, RETT_LINE_BYTES), RETT_LINE_BYTES);
   const int64_t useful = piece <= plan->slot_bytes ? plan->processes - 1 : RETT_MAX_SLOTS;
   const int64_t affordable = problem->workspace_bytes / RETT_SIDES / plan->slot_bytes;
   plan->slot_count = (int)MAX(1, MIN(MIN(useful, affordable), RETT_MAX_SLOTS));
@@ -78,15 +80,28 @@ static bool has_own_slots(const rett_mpi_plan *plan, rett_side side) {
   return false;
 }
 
-static librettResult allocate_slots(rett_mpi_plan *plan, rett_side side) {
-  char **slots = &plan->sides[side].slots;
-  if (!has_own_slots(plan, side))
-    return LIBRETT_SUCCESS;
-  if (plan->device)
-    return plan->device->allocate(!plan->staged, side_bytes(plan), slots);
-  if (posix_memalign((void **)slots, SLOTS_ALIGNMENT, side_bytes(plan)) != 0)
-    return FAIL(LIBRETT_OUT_OF_MEMORY, "out of host memory for %zu bytes of workspace",
-                side_bytes(plan));
+/* MPI has the kernel pin a message's pages, which is far quicker for a huge one. */
+static librettResult allocate_on_host(size_t bytes, char **memory) {
+  const bool huge = bytes >= HUGE_PAGE_BYTES;
+  if (posix_memalign((void **)memory, huge ? HUGE_PAGE_BYTES : RETT_LINE_BYTES, bytes) != 0)
+    return FAIL(LIBRETT_OUT_OF_MEMORY, "out of host memory for %zu bytes of workspace", bytes);
+  if (huge)
+    (void)madvise(*memory, bytes, MADV_HUGEPAGE);
+  return LIBRETT_SUCCESS;
+}
+
+static librettResult allocate_slots(rett_mpi_plan *plan) {
+  const bool sends = has_own_slots(plan, RETT_INPUT), receives = has_own_slots(plan, RETT_OUTPUT);
+  const size_t bytes = (sends + receives) * side_bytes(plan);
+  if (bytes > 0)
+    TRY(plan->device ? plan->device->allocate(!plan->staged, bytes, &plan->workspace)
+                     : allocate_on_host(bytes, &plan->workspace));
+  if (plan->node.memory)
+    plan->sides[RETT_INPUT].slots = rett_node_part(&plan->node, plan->node.own);
+  if (sends)
+    plan->sides[RETT_INPUT].slots = plan->workspace;
+  if (receives)
+    plan->sides[RETT_OUTPUT].slots = plan->workspace + bytes - side_bytes(plan);
   return LIBRETT_SUCCESS;
 }
 
@@ -94,8 +109,7 @@ static librettResult complete(const rett_mpi_problem *problem, const rett_axes *
                               rett_mpi_plan *plan) {
   TRY(choose_routes(problem, plan));
   TRY(rett_plan_traffic(problem, axes, plan));
-  TRY(allocate_slots(plan, RETT_INPUT));
-  return allocate_slots(plan, RETT_OUTPUT);
+  return allocate_slots(plan);
 }
 
 /* Collective. `so_far` is how this process has fared. */
@@ -126,11 +140,10 @@ static librettResult free_communicators(rett_mpi_plan *plan) {
 }
 
 static void free_workspace(rett_mpi_plan *plan) {
-  for (rett_side side = 0; side < RETT_SIDES; side++)
-    if (plan->device && plan->sides[side].slots)
-      plan->device->release(!plan->staged, plan->sides[side].slots);
-    else
-      free(plan->sides[side].slots);
+  if (plan->device && plan->workspace)
+    plan->device->release(!plan->staged, plan->workspace);
+  else
+    free(plan->workspace);
   rett_close_node(plan->device, &plan->node);
 }
 
@@ -187,7 +200,7 @@ librettResult librettMpiDescribe(librettMpiPlan plan, char *text, size_t capacit
   int neighbours = 0;
   for (int i = 0; i < sent->count; i++)
     neighbours += sent->transfers[i].neighbour != RETT_NO_NEIGHBOUR;
-  const int sides = (sent->slots || plan->node.memory) + (received->slots != NULL);
+  const int sides = (sent->slots != NULL) + (received->slots != NULL);
   const char *gpu_route = plan->staged ? "gpu-staged" : "gpu-direct";
   (void)snprintf(text, capacity,
                  "%s peers=%d shared=%d bytes=%" PRId64 " chunks=%" PRId64 " slot=%" PRId64

@@ -11,7 +11,7 @@ typedef struct {
   rett_transfer *transfers; /* by rising distance */
   int count;
   int64_t chunks, bytes;
-  char *slots;
+  char *slots; /* in the workspace, or in the node's memory */
 } rett_traffic;
 
 typedef struct librettMpiPlan_t {
@@ -24,6 +24,7 @@ typedef struct librettMpiPlan_t {
   bool broken;    /* MPI has failed in the middle of a run */
   int slot_count; /* of each side; like their size, the same on every process */
   int64_t slot_bytes;
+  char *workspace;
   rett_traffic sides[RETT_SIDES];
   rett_transfer staying; /* straight from block to block */
 } rett_mpi_plan;

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-/* Pieces whose runs are shorter than this share cache lines, or what is prefetched with them. */
-enum { INTERLEAVED_RUN_BYTES = 1024 };
+/* Pieces with shorter runs share cache lines or, in the input, what the hardware reads ahead. */
+static const int64_t woven_run_bytes[RETT_SIDES] = {1024, 2 * RETT_LINE_BYTES};
 
 typedef struct {
   const rett_mpi_problem *problem;
@@ -79,7 +79,7 @@ static librettResult plan_staying(const planning *work) {
   bool woven = false;
   for (rett_side side = 0; side < RETT_SIDES; side++)
     woven |= plan->sides[side].count > 0 &&
-             rett_run_bytes(&piece, piece.extents, side) < INTERLEAVED_RUN_BYTES;
+             rett_run_bytes(&piece, piece.extents, side) < woven_run_bytes[side];
   rett_cut cut;
   rett_cut_evenly(&piece, woven && !plan->device ? plan->slot_bytes : piece.bytes, &cut);
   return rett_plan_transfer(&work->problem->tensor, &piece, &cut, input, output, &plan->staying);

@@ -18,7 +18,7 @@ static const char usage[] =
     "  --suite LIST   only these suites\n"
     "  --repeats N    samples of each method, taken in turn (default: 5)\n"
     "  --chunk SIZE   librett's chunk size\n"
-    "  --no-peers     time only librett and MPI_Alltoall\n"
+    "  --no-peers     leave out MPI_Alltoallw and FFTW\n"
     "\n"
     "Also: --help, --version.\n";
 
@@ -31,7 +31,7 @@ static const struct option options[] = {
 
 /* A peer with two variants is given the time of the faster. */
 enum { SHARED, MESSAGES, OWN_ROUTES };
-enum { ALLTOALLW = OWN_ROUTES, FFTW, ALLTOALL, CONTENDERS };
+enum { ALLTOALLW = OWN_ROUTES, FFTW, ALLTOALL, COPY, CONTENDERS };
 enum { VARIANTS = 2 };
 
 struct settings {
@@ -76,6 +76,8 @@ static struct method open_method(const struct trial *trial, int contender, int v
     return open_fftw(trial, variant);
   if (contender == ALLTOALL && variant == 0)
     return open_alltoall(trial);
+  if (contender == COPY && variant == 0)
+    return open_copy(trial);
   if (contender >= OWN_ROUTES || variant > 0)
     return (struct method){0};
   librettMpiProblem problem = trial->problem;
@@ -194,8 +196,8 @@ int main(int argc, char **argv) {
   struct summary summaries[OWN_ROUTES][CONTENDERS] = {0};
   printf("%-8s %8s", "suite", "MiB");
   for (int own = 0; own < OWN_ROUTES; own++)
-    printf(" | %9s %9s %9s %9s", own == SHARED ? "us" : "messages", "Alltoallw", "FFTW",
-           "Alltoall");
+    printf(" | %9s %9s %9s %9s %9s", own == SHARED ? "us" : "messages", "Alltoallw", "FFTW",
+           "Alltoall", "memcpy");
   puts(" | case");
   for (int i = 0; i < list.count; i++) {
     double seconds[CONTENDERS];

@@ -3,6 +3,7 @@
 #include "examples/support/cli.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { SEND, RECEIVE, DIRECTIONS };
@@ -113,22 +114,35 @@ struct method open_alltoallw(const struct trial *trial, int sender_permutes) {
   return (struct method){run_alltoallw, peer, close_alltoallw, 1};
 }
 
-struct alltoall {
+struct bare_move {
   const struct trial *trial;
-  int bytes; /* between two processes */
+  int bytes;
 };
 
+/* `run` moves one of so many equal shares of the tensor at a time. */
+static struct method open_bare_move(const struct trial *trial, task_function *run, int64_t shares) {
+  int64_t elements = trial->in.elements;
+  MPI_Allreduce(MPI_IN_PLACE, &elements, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+  struct bare_move *move = resize_array(NULL, 1, sizeof *move);
+  *move = (struct bare_move){trial, (int)(elements / shares * trial->problem.tensor.elementSize)};
+  return (struct method){run, move, free, 0};
+}
+
 static void run_alltoall(const void *context) {
-  const struct alltoall *peer = context;
-  MPI_Alltoall(peer->trial->input, peer->bytes, MPI_BYTE, peer->trial->output, peer->bytes,
+  const struct bare_move *move = context;
+  MPI_Alltoall(move->trial->input, move->bytes, MPI_BYTE, move->trial->output, move->bytes,
                MPI_BYTE, MPI_COMM_WORLD);
 }
 
 struct method open_alltoall(const struct trial *trial) {
-  int64_t elements = trial->in.elements;
-  MPI_Allreduce(MPI_IN_PLACE, &elements, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-  struct alltoall *peer = resize_array(NULL, 1, sizeof *peer);
-  int64_t each = elements / processes / processes * (int64_t)trial->problem.tensor.elementSize;
-  *peer = (struct alltoall){trial, (int)each};
-  return (struct method){run_alltoall, peer, free, 0};
+  return open_bare_move(trial, run_alltoall, (int64_t)processes * processes);
+}
+
+static void run_copy(const void *context) {
+  const struct bare_move *move = context;
+  memcpy(move->trial->output, move->trial->input, (size_t)move->bytes);
+}
+
+struct method open_copy(const struct trial *trial) {
+  return open_bare_move(trial, run_copy, processes);
 }

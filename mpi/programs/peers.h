@@ -18,6 +18,9 @@ struct method open_alltoallw(const struct trial *trial, int sender_permutes);
 /* MPI_Alltoall of as many bytes as the tensor has, with no permutation. */
 struct method open_alltoall(const struct trial *trial);
 
+/* The ceiling: every process copies its own input block, and nothing travels. */
+struct method open_copy(const struct trial *trial);
+
 /* FFTW's measured transpose of a matrix of doubles, or of tuples of them. */
 struct method open_fftw(const struct trial *trial, int may_destroy_input);
 
