@@ -16,6 +16,10 @@ _reader = getattr(Tensor, "__dlpack_c_exchange_api__", torch.utils.dlpack.to_dlp
 _current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None)
 
 
+def _allocate(a: Tensor, shape: tuple[int, ...]) -> Tensor:
+    return a.new_empty(size=shape)  # PyTorch parses the keyword faster than the bare tuple
+
+
 def _is_watched() -> bool:
     """Whether some tracer or transform has to see every operation, and would miss the library's."""
     return (
@@ -67,7 +71,7 @@ def _launch(jobs: list[Job]) -> list[Tensor]:
             written.append(out)
         stored_jobs.append(_fold_lazy_bits(job) if lazy else job)
     try:
-        results = _core.run(stored_jobs, _reader, Tensor.new_empty, _current_stream)
+        results = _core.run(stored_jobs, _reader, _allocate, _current_stream)
     except (RuntimeError, BufferError):
         for tensor in [job[0] for job in jobs] + written:
             _check_exportable(tensor)
