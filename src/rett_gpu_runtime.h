@@ -59,8 +59,6 @@
 #define gpuMemAttachGlobal RETT_GPU(MemAttachGlobal)
 #define gpuMemcpyDefault RETT_GPU(MemcpyDefault)
 #define gpuMemcpyDeviceToDevice RETT_GPU(MemcpyDeviceToDevice)
-#define gpuMemcpyDeviceToHost RETT_GPU(MemcpyDeviceToHost)
-#define gpuMemcpyHostToDevice RETT_GPU(MemcpyHostToDevice)
 #define gpuStreamCaptureModeGlobal RETT_GPU(StreamCaptureModeGlobal)
 #define gpuStreamCaptureModeRelaxed RETT_GPU(StreamCaptureModeRelaxed)
 #define gpuStreamCaptureStatusActive RETT_GPU(StreamCaptureStatusActive)
@@ -80,7 +78,6 @@
 #define gpuGetDevice RETT_GPU(GetDevice)
 #define gpuGetDeviceCount RETT_GPU(GetDeviceCount)
 #define gpuGetDeviceProperties RETT_GPU(GetDeviceProperties)
-#define gpuGetErrorName RETT_GPU(GetErrorName)
 #define gpuGetErrorString RETT_GPU(GetErrorString)
 #define gpuGetLastError RETT_GPU(GetLastError)
 #define gpuGraphDestroy RETT_GPU(GraphDestroy)
@@ -94,9 +91,7 @@
 #define gpuMallocAsync RETT_GPU(MallocAsync)
 #define gpuMallocManaged RETT_GPU(MallocManaged)
 #define gpuMemGetInfo RETT_GPU(MemGetInfo)
-#define gpuMemcpy RETT_GPU(Memcpy)
 #define gpuMemcpyAsync RETT_GPU(MemcpyAsync)
-#define gpuMemset RETT_GPU(Memset)
 #define gpuMemsetAsync RETT_GPU(MemsetAsync)
 #define gpuOccupancyMaxActiveBlocksPerMultiprocessor                                               \
   RETT_GPU(OccupancyMaxActiveBlocksPerMultiprocessor)
@@ -111,7 +106,6 @@
 #define gpuStreamEndCapture RETT_GPU(StreamEndCapture)
 #define gpuStreamIsCapturing RETT_GPU(StreamIsCapturing)
 #define gpuStreamSynchronize RETT_GPU(StreamSynchronize)
-#define gpuStreamWaitEvent RETT_GPU(StreamWaitEvent)
 #define gpuThreadExchangeStreamCaptureMode RETT_GPU(ThreadExchangeStreamCaptureMode)
 
 /* ---- Memory, as each runtime reports it ---- */

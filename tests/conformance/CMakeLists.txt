@@ -8,6 +8,10 @@ foreach(target host emulated gpu)
   librett_add_test_run(conformance_${target} COMMAND test_conformance
     ENVIRONMENT RETT_TEST_TARGET=${target} LABELS ${target})
 endforeach()
+if(NOT LIBRETT_SANITIZE) # then the emulator has time for every candidate of a small case
+  set_property(TEST conformance_emulated APPEND PROPERTY ENVIRONMENT
+    RETT_TEST_CANDIDATE_BYTES=8000000)
+endif()
 
 # These need 9 GiB each and the host takes minutes, so plain ctest leaves them out:
 # ctest -C large -L large
