@@ -39,8 +39,7 @@ class Buffers:
 
     def __init__(self, size: int) -> None:
         self.input, self.output, self.expected = (
-            np.frombuffer(mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE), np.uint8)
-            for _ in range(3)
+            np.frombuffer(mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE), np.uint8) for _ in range(3)
         )
         # Such bytes make ordinary numbers of every type. The period is a prime.
         period = np.random.default_rng(1).integers(16, 64, 1_000_003, np.uint8)
@@ -75,9 +74,7 @@ def librett_call(library: ctypes.CDLL, case: Case, buffers: Buffers) -> Call:
     source, target = address(buffers.input), address(buffers.output)
 
     def call() -> None:
-        if library.librettPlan(*problem, None) or library.librettExecute(
-            plan, source, target
-        ):
+        if library.librettPlan(*problem, None) or library.librettExecute(plan, source, target):
             library.librettLastError.restype = ctypes.c_char_p
             sys.exit(f"{case}: {library.librettLastError().decode()}")
         library.librettDestroy(plan)
@@ -104,17 +101,11 @@ def hptt_call(library: ctypes.CDLL, case: Case, buffers: Buffers) -> Call:
     return lambda: function(*arguments)
 
 
-def peer_calls(
-    hptt: ctypes.CDLL | None, case: Case, buffers: Buffers
-) -> dict[str, Call]:
+def peer_calls(hptt: ctypes.CDLL | None, case: Case, buffers: Buffers) -> dict[str, Call]:
     source, target = buffers.views(case)
     permuted = source.transpose(case.axes)
     torch_permuted, torch_target = torch.from_numpy(permuted), torch.from_numpy(target)
-    calls = (
-        {"hptt": hptt_call(hptt, case, buffers)}
-        if hptt and case.element_bytes >= 4
-        else {}
-    )
+    calls = {"hptt": hptt_call(hptt, case, buffers)} if hptt and case.element_bytes >= 4 else {}
     calls["pytorch"] = lambda: torch_target.copy_(torch_permuted)
     calls["numpy"] = lambda: np.copyto(target, permuted)
     return calls
@@ -156,9 +147,7 @@ def read_timings(path: Path) -> dict[Case, dict[str, float]]:
         sys.exit(f"{path} was not written by this script")
     return {
         Case.parse(*row[:4]): {
-            name: float(cell)
-            for name, cell in zip(COLUMNS[4:], row[4:], strict=True)
-            if cell
+            name: float(cell) for name, cell in zip(COLUMNS[4:], row[4:], strict=True) if cell
         }
         for row in rows
     }
@@ -177,14 +166,10 @@ def print_summary(timings: dict[Case, dict[str, float]]) -> None:
     for suite, cases in suites.items():
         row = [suite, str(len(cases))]
         for name in COLUMNS[4:]:
-            rates = [
-                2e-9 * c.bytes / timings[c][name] for c in cases if name in timings[c]
-            ]
+            rates = [2e-9 * c.bytes / timings[c][name] for c in cases if name in timings[c]]
             row.append(f"{geometric_mean(rates):.1f}" if rates else "-")
         rows.append([*row, mean_and_worst([gain(timings[case]) for case in cases])])
-    print(
-        "GB/s read plus written, geometric mean. The last column also gives the worst case.\n"
-    )
+    print("GB/s read plus written, geometric mean. The last column also gives the worst case.\n")
     print_table(["Suite", "Cases", *COLUMNS[4:], "librett ÷ best peer"], rows)
     for case, seconds in timings.items():
         if gain(seconds) < 1:
@@ -198,9 +183,7 @@ def main() -> None:
     parser.add_argument("cases", help="a case file, or - for standard input")
     parser.add_argument("csv", type=Path, help="where to add the seconds of each call")
     parser.add_argument("--librett", required=True, help="the path of librett.so")
-    parser.add_argument(
-        "--hptt", help="the path of libhptt.so; without it HPTT is left out"
-    )
+    parser.add_argument("--hptt", help="the path of libhptt.so; without it HPTT is left out")
     options = parser.parse_args()
     try:
         librett = ctypes.CDLL(options.librett)
@@ -217,15 +200,10 @@ def main() -> None:
         for done, case in enumerate(cases, 1):
             calls = {"librett": librett_call(librett, case, buffers)}
             seconds = time_case(case, calls | peer_calls(hptt, case, buffers), buffers)
-            cells = [
-                f"{seconds[name]:.4g}" if name in seconds else ""
-                for name in COLUMNS[4:]
-            ]
+            cells = [f"{seconds[name]:.4g}" if name in seconds else "" for name in COLUMNS[4:]]
             csv.writer(file).writerow([*case.fields(), *cells])
             timings[case] = seconds
-            print(
-                f"{done} of {len(cases)}: {gain(seconds):.2f}x  {case}", file=sys.stderr
-            )
+            print(f"{done} of {len(cases)}: {gain(seconds):.2f}x  {case}", file=sys.stderr)
     print_summary(timings)
 
 

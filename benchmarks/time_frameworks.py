@@ -68,10 +68,12 @@ def elapsed(call: Callable[[], Any], wait: Callable[[Any], Any], calls: int) -> 
     return time.perf_counter() - start
 
 
-def time_queued(call: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
+def time_queued(
+    call: Callable[[], Any], wait: Callable[[Any], Any], queue_seconds: float = QUEUE_SECONDS
+) -> float:
     """Seconds that one more queued call adds: no latency of starting or waiting is counted."""
     elapsed(call, wait, 2)
-    calls = max(1, round(QUEUE_SECONDS / elapsed(call, wait, 2) * 2))
+    calls = max(1, round(queue_seconds / elapsed(call, wait, 2) * 2))
     short, long = (min(elapsed(call, wait, n) for _ in range(ROUNDS)) for n in (calls, 3 * calls))
     return (long - short) / (2 * calls) if long > short else long / (3 * calls)
 

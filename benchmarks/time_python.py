@@ -25,7 +25,6 @@ from time_frameworks import (
     BATCH_SUITES,
     DTYPES,
     JAX_MAX_RANK,
-    JAX_QUEUE_SECONDS,
     QUEUE_SECONDS,
     Buffers,
     elapsed,
@@ -34,6 +33,7 @@ from time_frameworks import (
 
 TINY = Case("tiny", 8, (4, 3, 2), (1, 2, 0))
 NOT_LARGE = ("tiny", "small", *BATCH_SUITES)
+JAX_QUEUE_SECONDS = 0.005  # its latency varies more, and would hide the calls of a short queue
 
 Axes = tuple[int, ...]
 Timing = tuple[float, float]  # librett's seconds, then the framework's
