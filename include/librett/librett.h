@@ -152,7 +152,7 @@ LIBRETT_API librettResult librettPlan(librettHandle *plan, int rank, const int *
                                       const int *permutation, size_t elementSize,
                                       librett_gpuStream_t stream);
 
-/* librettPlan, then librettMeasure. */
+/* librettPlan, then librettMeasure; a winner that is already known is run once instead. */
 LIBRETT_API librettResult librettPlanMeasure(librettHandle *plan, int rank, const int *extents,
                                              const int *permutation, size_t elementSize,
                                              librett_gpuStream_t stream, const void *input,

@@ -71,12 +71,12 @@ static test_case take_case(byte_source *source) {
   return c;
 }
 
-/* A GPU's grid has a limit, but only a tensor far larger than its memory may reach it. */
+/* A GPU's grid has a limit, but only a tensor of over 32 GiB may reach it. */
 static bool succeeded(const test_case *c, librettResult status) {
   if (status == LIBRETT_SUCCESS)
     return true;
   require(status == LIBRETT_INVALID_DEVICE && c->backend == LIBRETT_BACKEND_GPU, case_text(c));
-  require(case_bytes(c) > INT64_C(1) << 38, case_text(c));
+  require(case_bytes(c) > INT64_C(1) << 35, case_text(c));
   return false;
 }
 

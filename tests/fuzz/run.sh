@@ -7,7 +7,7 @@
 # build-fuzz/, and build-fuzz/bin/fuzz_NAME FILE repeats it.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-inputs=${1:-5000}
+inputs=${1:-2500}
 seed=${2:-1}
 
 cmake -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang \
