@@ -12,6 +12,7 @@ set_target_properties(librett_mpi PROPERTIES
   EXPORT_NAME mpi
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  INSTALL_RPATH $ORIGIN # a shared librett lies beside it
   C_VISIBILITY_PRESET hidden)
 target_include_directories(librett_mpi
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

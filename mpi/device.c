@@ -8,6 +8,8 @@
 typedef struct {
   rett_mpi_device base;
   int ordinal;
+  bool running; /* `begin` has accepted the stream */
+  gpuStreamCaptureMode callers_mode;
   gpuEvent_t events[RETT_SIDES][RETT_MAX_SLOTS];
 } gpu_device;
 
@@ -63,8 +65,14 @@ static bool pin(void *memory, size_t bytes) {
   return false;
 }
 
-static librettResult begin(const rett_mpi_device *device, librett_gpuStream_t stream) {
-  const int planned = ((const gpu_device *)device)->ordinal;
+static librettResult begin(rett_mpi_device *device, librett_gpuStream_t stream) {
+  gpu_device *gpu = (gpu_device *)device;
+  /* Even a refused run takes part in the exchange, where queries, MPI's included, would otherwise
+   * spoil a graph that is being captured. */
+  gpu->callers_mode = gpuStreamCaptureModeRelaxed;
+  (void)gpuThreadExchangeStreamCaptureMode(&gpu->callers_mode);
+  gpu->running = false;
+  const int planned = gpu->ordinal;
   int current = planned;
   TRY(from_gpu("name the current device", gpuGetDevice(&current)));
   if (current != planned)
@@ -74,6 +82,7 @@ static librettResult begin(const rett_mpi_device *device, librett_gpuStream_t st
   TRY(from_gpu("query the stream", gpuStreamIsCapturing(stream, &capture)));
   if (capture != gpuStreamCaptureStatusNone)
     return REFUSE("the stream is capturing a graph, which cannot hold MPI messages");
+  gpu->running = true;
   return from_gpu("finish the stream's earlier work", gpuStreamSynchronize(stream));
 }
 
@@ -88,8 +97,17 @@ static librettResult poll(const rett_mpi_device *device, rett_side side, int slo
   return *done ? from_gpu("move a chunk", state) : LIBRETT_SUCCESS;
 }
 
-static librettResult wait_for(librett_gpuStream_t stream) {
-  return from_gpu("finish the transpose", gpuStreamSynchronize(stream));
+static librettResult end(rett_mpi_device *device, librett_gpuStream_t stream,
+                         librettResult status) {
+  gpu_device *gpu = (gpu_device *)device;
+  const gpuError_t error = gpu->running ? gpuStreamSynchronize(stream) : gpuSuccess;
+  if (status == LIBRETT_SUCCESS)
+    status = from_gpu("finish the transpose", error);
+  else /* chunks may have been given up, with their copies under way */
+    for (rett_side side = 0; side < RETT_SIDES; side++)
+      (void)gpuStreamSynchronize(device->streams[side]);
+  (void)gpuThreadExchangeStreamCaptureMode(&gpu->callers_mode);
+  return status;
 }
 
 static void close_device(rett_mpi_device *device) {
@@ -115,7 +133,7 @@ librettResult rett_open_device(int slots, rett_mpi_device **device) {
                                 .begin = begin,
                                 .mark = mark,
                                 .poll = poll,
-                                .wait = wait_for,
+                                .end = end,
                                 .close = close_device};
   *device = &gpu->base;
   TRY(from_gpu("name the current device", gpuGetDevice(&gpu->ordinal)));

@@ -23,12 +23,13 @@ struct rett_mpi_device {
   void (*unpin)(void *memory);
 
   /* Checks that a run may start, and waits for the caller's earlier work. */
-  librettResult (*begin)(const rett_mpi_device *device, librett_gpuStream_t stream);
+  librettResult (*begin)(rett_mpi_device *device, librett_gpuStream_t stream);
   /* Marks the end of the work that is queued on a slot. */
   librettResult (*mark)(const rett_mpi_device *device, rett_side side, int slot);
   /* Work that has failed counts as done. */
   librettResult (*poll)(const rett_mpi_device *device, rett_side side, int slot, bool *done);
-  librettResult (*wait)(librett_gpuStream_t stream);
+  /* Follows every `begin`. Waits for what is still queued, and returns the run's status. */
+  librettResult (*end)(rett_mpi_device *device, librett_gpuStream_t stream, librettResult status);
 
   void (*close)(rett_mpi_device *device);
 };

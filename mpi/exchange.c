@@ -294,11 +294,11 @@ librettResult librettMpiRun(librettMpiPlan plan, const void *input, void *output
                   .beta = beta,
                   .stream = stream,
                   .plain = is_usual(alpha, 1) && is_usual(beta, 0) && !plan->conjugate,
-                  .status = check_blocks(plan, input, output),
+                  .status =
+                      plan->device ? plan->device->begin(plan->device, stream) : LIBRETT_SUCCESS,
                   .rings = {{.slots = slots[RETT_INPUT]}, {.slots = slots[RETT_OUTPUT]}}};
-  if (plan->device && is_sound(&run))
-    run.status = plan->device->begin(plan->device, stream);
-  const bool begun = plan->device && is_sound(&run);
+  if (is_sound(&run))
+    run.status = check_blocks(plan, input, output);
 
   librettResult transport = LIBRETT_SUCCESS;
   while (transport == LIBRETT_SUCCESS && !is_over(&run))
@@ -308,11 +308,8 @@ librettResult librettMpiRun(librettMpiPlan plan, const void *input, void *output
     run.status = transport;
     abandon(&run);
   }
-  if (begun) {
-    keep_failure(&run, plan->device->wait(stream));
-    for (rett_side side = 0; side < RETT_SIDES && !is_sound(&run); side++)
-      plan->device->wait(plan->device->streams[side]);
-  }
+  if (plan->device)
+    run.status = plan->device->end(plan->device, stream, run.status);
   if (is_sound(&run) && run.peer_status != LIBRETT_SUCCESS)
     return FAIL(run.peer_status, "process %d failed and sent no data; its own error text says why",
                 run.failed_peer);

@@ -8,7 +8,7 @@
 
 enum {
   HOST_CHUNK_BYTES = 256 << 10, /* the chunks in flight stay in the cache */
-  GPU_CHUNK_BYTES = 4 << 20,    /* long enough to hide a launch */
+  GPU_CHUNK_BYTES = 8 << 20,    /* long enough to hide a launch */
   MAX_CHUNK_BYTES = 1 << 30,    /* an MPI count is an int */
   USUAL_CHUNKS = 8,
   FEWEST_CHUNKS = 4 /* each way, one is worked on while another travels */

@@ -36,6 +36,8 @@ endforeach()
 if(NOT LIBRETT_SANITIZE)
   librett_add_test_program(mpi_large SOURCES large.c LIBRARIES rett_mpi_test_support)
   add_mpi_run(mpi_large 2 COMMAND $<TARGET_FILE:test_mpi_large>)
+  librett_add_test_run(mpi_installed LABELS mpi ENVIRONMENT ${environment} COMMAND
+    ${CMAKE_CURRENT_SOURCE_DIR}/installed/run.sh ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2)
 endif()
 
 if(LIBRETT_GPU)
