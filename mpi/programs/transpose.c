@@ -71,11 +71,8 @@ static const int *parse_grid(const char *what, const char *text, int rank, int *
 static int choose_gpu(void) {
   int chosen = 0;
 #ifdef RETT_HAS_GPU
-  MPI_Comm node;
   int place = 0, gpus = 0;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &place);
-  MPI_Comm_free(&node);
   chosen = gpuGetDeviceCount(&gpus) == gpuSuccess && gpus > 0 &&
            gpuSetDevice(place % gpus) == gpuSuccess;
   MPI_Allreduce(MPI_IN_PLACE, &chosen, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);

@@ -2,12 +2,16 @@
 
 #include "examples/support/cli.h"
 
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #define SHORTEST_SAMPLE_SECONDS 1e-3
 
 int process, processes;
+MPI_Comm node;
 
 static int are_together;
 static FILE *own_stdout, *own_stderr, *silence;
@@ -27,11 +31,22 @@ void set_together(int together) {
     set_subject("process %d", process);
 }
 
+/* Processes that are not bound to cores would each start a thread for every core of the node. */
+static void share_cores(void) {
+  int neighbours = 1;
+  MPI_Comm_size(node, &neighbours);
+  int share = MAX(1, (int)sysconf(_SC_NPROCESSORS_ONLN) / neighbours);
+  if (!getenv("OMP_NUM_THREADS"))
+    omp_set_num_threads(MIN(share, omp_get_max_threads()));
+}
+
 void start_processes(int *argc, char ***argv) {
   int provided = 0;
   MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &process);
   MPI_Comm_size(MPI_COMM_WORLD, &processes);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  share_cores();
   own_stdout = stdout;
   own_stderr = stderr;
   silence = fopen("/dev/null", "w");
@@ -73,10 +88,24 @@ static int64_t block_bytes(const struct trial *trial, const librettMpiBlock *blo
   return block->elements * (int64_t)trial->problem.tensor.elementSize;
 }
 
+/* The host promises memory that it does not have, so an allocation would not say. */
+static void require_room(const struct trial *trial) {
+  int64_t bytes = block_bytes(trial, &trial->in) + block_bytes(trial, &trial->out);
+  MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_INT64_T, MPI_SUM, node);
+  int place = 0;
+  MPI_Comm_rank(node, &place);
+  if (place == 0 && bytes > trial->machine->memory_bytes)
+    fail("this node's blocks need %.1f GiB, but it has %.1f GiB", (double)bytes / GIB,
+         (double)trial->machine->memory_bytes / GIB);
+  MPI_Barrier(node);
+}
+
 struct trial open_trial(const struct machine *machine, const librettMpiProblem *problem,
                         int64_t spare) {
   struct trial trial = {.machine = machine, .problem = *problem};
   require_together(librettMpiGetBlocks(problem, MPI_COMM_WORLD, process, &trial.in, &trial.out));
+  if (machine->backend == LIBRETT_BACKEND_HOST)
+    require_room(&trial);
   trial.input = machine->allocate(block_bytes(&trial, &trial.in) + spare + 1);
   trial.output = machine->allocate(block_bytes(&trial, &trial.out) + spare + 1);
   reset_trial(&trial);

@@ -8,6 +8,7 @@
 #include <librett/librett_mpi.h>
 
 extern int process, processes;
+extern MPI_Comm node;
 
 /* Starts MPI, and ends it at exit. At first the processes are together. */
 void start_processes(int *argc, char ***argv);
@@ -25,7 +26,7 @@ struct trial {
   char *input, *output;
 };
 
-/* Allocates the blocks with `spare` bytes each beyond their size, and fills them. */
+/* Collective. Allocates the blocks with `spare` bytes each beyond their size, and fills them. */
 struct trial open_trial(const struct machine *machine, const librettMpiProblem *problem,
                         int64_t spare);
 void close_trial(struct trial *trial);
