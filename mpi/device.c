@@ -91,7 +91,8 @@ static librettResult mark(const rett_mpi_device *device, rett_side side, int slo
   return from_gpu("record an event", gpuEventRecord(event, device->streams[side]));
 }
 
-static librettResult poll(const rett_mpi_device *device, rett_side side, int slot, bool *done) {
+static librettResult poll_slot(const rett_mpi_device *device, rett_side side, int slot,
+                               bool *done) {
   const gpuError_t state = RETT_GPU(EventQuery)(((const gpu_device *)device)->events[side][slot]);
   *done = state != RETT_GPU(ErrorNotReady);
   return *done ? from_gpu("move a chunk", state) : LIBRETT_SUCCESS;
@@ -132,7 +133,7 @@ librettResult rett_open_device(int slots, rett_mpi_device **device) {
                                 .unpin = unpin,
                                 .begin = begin,
                                 .mark = mark,
-                                .poll = poll,
+                                .poll = poll_slot,
                                 .end = end,
                                 .close = close_device};
   *device = &gpu->base;

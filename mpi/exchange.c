@@ -1,6 +1,6 @@
 /* Runs a plan. Each side's chunks pass through a ring of slots, in stages:
  *
- *   outgoing   pack -> send -> (the message has left, or a neighbour has answered)
+ *   outgoing   pack -> dispatch -> (the message has left, or a neighbour has answered)
  *   incoming   receive -> unpack -> answer a neighbour -> (the answer has left)
  *
  * No stage waits, so one chunk is packed while others travel. Every process takes its chunks by
@@ -120,7 +120,7 @@ static librettResult pack(exchange *run, slot *chunk, bool *done) {
   return LIBRETT_SUCCESS;
 }
 
-static librettResult send(exchange *run, slot *chunk, bool *done) {
+static librettResult dispatch(exchange *run, slot *chunk, bool *done) {
   *done = is_copied(run, RETT_INPUT, chunk);
   if (!*done)
     return LIBRETT_SUCCESS;
@@ -193,7 +193,7 @@ static librettResult retire(exchange *run, slot *chunk, bool *done) {
 static const struct {
   int count;
   stage *stages[MOST_STAGES];
-} pipelines[RETT_SIDES] = {{3, {pack, send, retire}}, {4, {receive, unpack, answer, retire}}};
+} pipelines[RETT_SIDES] = {{3, {pack, dispatch, retire}}, {4, {receive, unpack, answer, retire}}};
 
 static int64_t retired(const exchange *run, rett_side side) {
   return run->rings[side].passed[pipelines[side].count - 1];
