@@ -10,13 +10,18 @@ namespace rett {
 using Rows = Row[RETT_THREAD_ROWS];
 using RowVectors = Vector[RETT_THREAD_ROWS];
 
-/* Slow and short: only a tensor's first and last rows come here. */
-RETT_INLINE Vector fetch_bytewise(const char *address, int bytes) {
-  Vector vector = {};
+/* Only a tensor's first and last rows come here, but a small tensor waits for them. */
+template <int Unit>
+RETT_INLINE void fetch_bytewise(const char *in, const Rows &rows, uint32_t at, RowVectors &vectors) {
   RETT_KEEP_LOOP
-  for (int byte = 0; byte < RETT_VECTOR; byte++)
-    vector = realign(vector, {{byte < bytes ? load<1>(address + byte).word[0] : 0U}}, 1);
-  return vector;
+  for (uint32_t end = at + RETT_VECTOR; at < end; at += 4) {
+    RETT_UNROLL
+    for (int i = 0; i < RETT_THREAD_ROWS; i++) {
+      const int left = rows[i].columns * Unit - static_cast<int>(at);
+      const Bits<4> word = load_parts<1, 4>(in + rows[i].in + rows[i].shift + at, 1, left);
+      vectors[i] = {{vectors[i].word[1], vectors[i].word[2], vectors[i].word[3], word.word[0]}};
+    }
+  }
 }
 
 /* A lane past the end of a row reads its last vector again. What it stages is never stored. */
@@ -26,13 +31,8 @@ RETT_INLINE void fetch_rows(const char *in, const Rows &rows, uint32_t lane,
   const uint32_t at = lane * RETT_VECTOR;
   const int column = static_cast<int>(at / Unit);
   if (Load == RETT_LOAD_COVER &&
-      (rows[0].at_edge | rows[1].at_edge | rows[2].at_edge | rows[3].at_edge)) {
-    RETT_UNROLL
-    for (int i = 0; i < RETT_THREAD_ROWS; i++)
-      vectors[i] =
-          fetch_bytewise(in + rows[i].in + rows[i].shift + at, (rows[i].columns - column) * Unit);
-    return;
-  }
+      (rows[0].at_edge | rows[1].at_edge | rows[2].at_edge | rows[3].at_edge))
+    return fetch_bytewise<Unit>(in, rows, at, vectors);
   RowVectors next = {};
   RETT_UNROLL
   for (int i = 0; i < RETT_THREAD_ROWS; i++) {
@@ -141,7 +141,7 @@ RETT_INLINE void load_rows(const Thread &thread, const char *in, const rett_box_
     RETT_UNROLL
     for (int i = 0; i < RETT_THREAD_ROWS; i++)
       rows[i] = read_entry<Row>(thread, box.row_table, first + i * row_step);
-    RowVectors vectors;
+    RowVectors vectors = {};
     fetch_rows<Unit, Load>(in, rows, lane, box, vectors);
     if constexpr (Packed)
       stage_packed<Unit>(thread, vectors, rows, lane, box);

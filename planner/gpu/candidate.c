@@ -13,7 +13,6 @@ static int make_box(const rett_task *task, const rett_recipe *recipe, rett_runs 
   rett_box_split(runs, recipe, box);
   (void)rett_box_size(task, recipe, box);
   box->columns_first = recipe->settings[RETT_RECIPE_COLUMNS_FIRST];
-  box->reads_ahead = recipe->settings[RETT_RECIPE_AHEAD];
   rett_box_traffic(task, box, cost);
   return rett_box_avoid_conflicts(box);
 }

@@ -29,7 +29,21 @@ typedef struct {
 
 float rett_cost_seconds(const rett_cost *cost);
 
-/* These set the terms of the memory limit. The first also decides whether the box reads ahead. */
+/* Unlike fminf and fmaxf, these are one instruction. */
+static inline float rett_least(float a, float b) { return a < b ? a : b; }
+
+static inline float rett_most(float a, float b) { return a > b ? a : b; }
+
+/* The time to read the tensor once at the memory's peak rate. */
+static inline float rett_pass_seconds(const rett_task *task) {
+  const rett_gpu_hardware *hardware = task->hardware;
+  return (float)rett_shape_volume(task->shape) / (float)hardware->memory_bytes_per_second;
+}
+
+/* The share of that which the L2 cache cannot hold. */
+float rett_missed_share(const rett_task *task);
+
+/* These set the terms for traffic. The first also decides whether the box reads ahead. */
 void rett_box_traffic(const rett_task *task, rett_box *box, rett_cost *cost);
 void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layout,
                           rett_cost *cost);

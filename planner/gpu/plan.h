@@ -11,8 +11,7 @@ enum {
   RETT_RECIPE_BOX_BYTES,
   RETT_RECIPE_CUT, /* as for rett_split_runs */
   RETT_RECIPE_WINDOW,
-  RETT_RECIPE_COLUMNS_FIRST, /* neighbouring blocks continue rows, not lines */
-  RETT_RECIPE_AHEAD
+  RETT_RECIPE_COLUMNS_FIRST /* neighbouring blocks continue rows, not lines */
 };
 
 typedef struct {

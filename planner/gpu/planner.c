@@ -101,10 +101,7 @@ static void offer_box(ranking *list, rett_recipe *recipe, rett_box *box) {
       conflicts = rett_box_avoid_conflicts(box);
       rett_box_work(task, box, resident, conflicts, &cost);
     }
-    for (int ahead = 0; ahead < 2; ahead++) {
-      recipe->settings[RETT_RECIPE_AHEAD] = ahead;
-      insert(list, recipe, rett_cost_seconds(&cost), resident);
-    }
+    insert(list, recipe, rett_cost_seconds(&cost), resident);
   }
 }
 

@@ -8,9 +8,13 @@
 
 /* Scales of the memory that no runtime reports. */
 #define BURST_BYTES 64.0F    /* what a miss fetches */
-#define QUEUE_BYTES 0x1p18F  /* traffic within which accesses share an open page */
+#define AHEAD_BYTES 256.0F   /* what it fetches when it reads ahead */
+#define AHEAD_WASTE 0.15F    /* of the input, at most, is read ahead in vain */
+#define QUEUE_BYTES 0x1p16F  /* traffic within which accesses share an open page */
 #define CHANNEL_SPAN 0x1p13F /* a run this long is spread evenly enough over the channels */
 #define PAGE_BYTES 0x1p21F   /* of address translation */
+#define HELD_SHARE 0.6F      /* of the L2 cache, which keeps some lines twice, holds both tensors */
+#define REUSED_SHARE 0.2F    /* of it passes in each direction before a line is evicted */
 #define LONG_RUN (1 << 16)   /* breaks rarer than this cost nothing */
 #define NEVER 0x1p40F
 
@@ -21,6 +25,7 @@ typedef struct {
   float split;           /* inside a sector */
   float split_late;      /* both */
   float shared, evicted; /* bytes of bursts that two runs share, and of those fetched twice */
+  float stranded; /* where the next run comes after the cache has moved on */
 } breaks;
 
 typedef struct {
@@ -49,6 +54,7 @@ static void join(chain *runs, int64_t longer, float share, float delay) {
   runs->sum.split_late += split * late;
   runs->sum.shared += count * (BURST_BYTES - grain);
   runs->sum.evicted += count * (BURST_BYTES - grain) * evicted;
+  runs->sum.stranded += count * evicted;
   runs->run = longer;
 }
 
@@ -56,7 +62,7 @@ static chain start_chain(const rett_task *task, int64_t run, int grain) {
   const rett_gpu_hardware *hardware = task->hardware;
   return (chain){.run = run,
                  .grain = grain,
-                 .cache = (float)hardware->l2_bytes / 8,
+                 .cache = (float)hardware->l2_bytes * REUSED_SHARE,
                  .sector = (float)hardware->sector_bytes};
 }
 
@@ -67,30 +73,39 @@ static breaks end_chain(chain *runs) {
   return runs->sum;
 }
 
-static void set_memory_terms(const rett_task *task, const breaks *in, const breaks *out,
-                             float reread, float pages, float in_flight, rett_cost *cost) {
+float rett_missed_share(const rett_task *task) {
   const rett_gpu_hardware *hardware = task->hardware;
-  const float volume = (float)rett_shape_volume(task->shape);
-  const float pass = volume / (float)hardware->memory_bytes_per_second;
+  const float fill = 2 * (float)rett_shape_volume(task->shape) / ((float)hardware->l2_bytes * HELD_SHARE);
+  return share_beyond(fill * fill * fill * fill, 1);
+}
+
+/* For each byte of the tensor. */
+typedef struct {
+  breaks in, out;
+  float reread; /* bytes that the L2 cache sends again */
+  float pages;
+  bool reads_ahead;
+} traffic;
+
+static void set_memory_terms(const rett_task *task, const traffic *counts, rett_cost *cost) {
+  const breaks *in = &counts->in, *out = &counts->out;
   const float passes = task->usage.accumulate ? 3 : 2;
-  /* The cache keeps a copy of a line near each half of the processors. */
-  const float fill = 2 * volume / ((float)hardware->l2_bytes / 2);
-  const float missed = share_beyond(fill * fill * fill * fill, 1);
+  const float pass = rett_pass_seconds(task), missed = pass * rett_missed_share(task);
+  const float burst = missed * BURST_BYTES;
   float *terms = cost->terms;
-  terms[RETT_TERM_STREAMED] = pass * passes * missed;
-  terms[RETT_TERM_CACHED] = pass * passes * (1 - missed);
-  terms[RETT_TERM_REREAD] = pass * reread;
-  terms[RETT_TERM_REFETCHED] = pass * missed * in->evicted;
-  terms[RETT_TERM_READ_PIECES] = pass * missed * in->pieces * BURST_BYTES;
-  terms[RETT_TERM_WRITE_PIECES] = pass * missed * out->pieces * BURST_BYTES;
-  terms[RETT_TERM_READ_BREAKS] = pass * missed * in->late * BURST_BYTES;
-  terms[RETT_TERM_WRITE_BREAKS] = pass * missed * out->late * BURST_BYTES;
-  terms[RETT_TERM_READ_SCATTER] = pass * missed * share_beyond(in->late, 1 / CHANNEL_SPAN);
-  terms[RETT_TERM_WRITE_SCATTER] = pass * missed * share_beyond(out->late, 1 / CHANNEL_SPAN);
-  terms[RETT_TERM_PARTIAL_SECTORS] = pass * out->split * BURST_BYTES;
-  terms[RETT_TERM_PARTIAL_LATE] = pass * missed * out->split_late * BURST_BYTES;
-  terms[RETT_TERM_PAGES] = pass * missed * pages * BURST_BYTES;
-  terms[RETT_TERM_IN_FLIGHT] = pass * missed * in_flight;
+  terms[RETT_TERM_STREAMED] = passes * missed;
+  terms[RETT_TERM_CACHED] = passes * (pass - missed);
+  terms[RETT_TERM_REREAD] = pass * counts->reread;
+  terms[RETT_TERM_REFETCHED] = missed * in->evicted;
+  terms[RETT_TERM_READ_PIECES] = burst * in->pieces;
+  terms[RETT_TERM_WRITE_PIECES] = burst * out->pieces * (passes - 1);
+  terms[RETT_TERM_READ_BREAKS] = counts->reads_ahead ? 0 : burst * in->late;
+  terms[RETT_TERM_WRITE_BREAKS] = burst * out->late * (passes - 1);
+  terms[RETT_TERM_WRITE_STRANDED] = burst * out->stranded;
+  terms[RETT_TERM_WRITE_SCATTER] = missed * share_beyond(out->late, 1 / CHANNEL_SPAN);
+  terms[RETT_TERM_PARTIAL_SECTORS] = pass * BURST_BYTES * out->split;
+  terms[RETT_TERM_PARTIAL_LATE] = burst * out->split_late;
+  terms[RETT_TERM_PAGES] = burst * counts->pages;
 }
 
 /* When the neighbour along each axis is touched. */
@@ -105,10 +120,10 @@ typedef struct {
 static float schedule_box_axis(schedule *when, int axis, float extent, float stride, float apart,
                                float count, float next_box) {
   const float boxes = apart / count;
-  when->share[axis] = apart * extent <= count ? 0 : fminf(boxes, 1);
-  when->delay[axis] = next_box * fmaxf(boxes, 1);
-  const float steps = fminf(extent, fmaxf(1 / boxes, 1));
-  return 1 + (steps - 1) * fminf(fabsf(stride) / PAGE_BYTES, 1);
+  when->share[axis] = apart * extent <= count ? 0 : rett_least(boxes, 1);
+  when->delay[axis] = next_box * rett_most(boxes, 1);
+  const float steps = rett_least(extent, rett_most(1 / boxes, 1));
+  return 1 + (steps - 1) * rett_least(fabsf(stride) / PAGE_BYTES, 1);
 }
 
 static void schedule_box(const rett_box *box, schedule *when) {
@@ -184,27 +199,26 @@ static breaks box_writes(const rett_task *task, const rett_box *box, const sched
 void rett_box_traffic(const rett_task *task, rett_box *box, rett_cost *cost) {
   schedule when;
   schedule_box(box, &when);
-  breaks in = box_reads(task, box, &when);
-  const breaks out = box_writes(task, box, &when);
+  traffic counts = {.in = box_reads(task, box, &when), .out = box_writes(task, box, &when)};
+  counts.reads_ahead = box->reads_ahead = counts.in.stranded * AHEAD_BYTES < AHEAD_WASTE;
   const float halo = (float)box->halo_rows / (float)box->rows;
   const float cache = start_chain(task, 1, 1).cache;
-  const float skipped =
-      fminf((float)llabs(box->runs->step), BURST_BYTES) / (float)box->runs->unit - 1;
-  in.evicted += halo * share_beyond(when.next_line * when.next_line, cache * cache) + skipped;
-  const float bytes = (float)rett_shape_volume(task->shape) / (float)box->blocks;
-  set_memory_terms(task, &in, &out, halo + in.shared / 2, when.pages / bytes,
-                   bytes / RETT_GPU_MAX_SHARED, cost);
+  const float skipped = rett_least((float)llabs(box->runs->step), BURST_BYTES) / (float)box->runs->unit - 1;
+  counts.in.evicted += halo * share_beyond(when.next_line * when.next_line, cache * cache) + skipped;
+  counts.reread = halo + counts.in.shared / 2;
+  counts.pages = when.pages / (float)(box->lines * box->line_bytes);
+  set_memory_terms(task, &counts, cost);
 }
 
 /* The bytes that are contiguous in the input among `window` neighbouring bytes of the output. */
 static float gathered_run(const rett_shape *shape, const uint8_t *order, const float *before,
                           float window) {
-  float run = fminf((float)shape->element_bytes, window);
+  float run = rett_least((float)shape->element_bytes, window);
   for (int i = 0; i < shape->rank && before[order[i]] < window; i++) {
     const rett_axis *axis = &shape->axes[order[i]];
     if ((float)llabs(axis->in) > run)
       break;
-    run *= fminf((float)axis->extent, window / before[order[i]]);
+    run *= rett_least((float)axis->extent, window / before[order[i]]);
   }
   return run;
 }
@@ -242,7 +256,7 @@ void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layo
   for (int i = 0; i < shape->rank && reads.run < LONG_RUN; i++) {
     const rett_axis *axis = &shape->axes[order[i]];
     if (llabs(axis->in) == reads.run)
-      join(&reads, reads.run * axis->extent, fminf(before[order[i]] / (float)block_bytes, 1),
+      join(&reads, reads.run * axis->extent, rett_least(before[order[i]] / (float)block_bytes, 1),
            before[order[i]]);
   }
   const breaks in = end_chain(&reads);
@@ -257,10 +271,9 @@ void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layo
 
   float pages = 1;
   for (int axis = 0; axis < shape->rank && before[axis] < (float)block_bytes; axis++) {
-    const float steps = fminf((float)shape->axes[axis].extent, (float)block_bytes / before[axis]);
-    pages *= 1 + (steps - 1) * fminf((float)llabs(shape->axes[axis].in) / PAGE_BYTES, 1);
+    const float steps = rett_least((float)shape->axes[axis].extent, (float)block_bytes / before[axis]);
+    pages *= 1 + (steps - 1) * rett_least((float)llabs(shape->axes[axis].in) / PAGE_BYTES, 1);
   }
   const float reread = rett_gather_spread(shape, block_bytes, hardware->sector_bytes) - 1;
-  set_memory_terms(task, &in, &out, reread, (pages + 1) / (float)block_bytes,
-                   (float)block_bytes / RETT_GPU_MAX_SHARED, cost);
+  set_memory_terms(task, &(traffic){in, out, reread, (pages + 1) / (float)block_bytes, false}, cost);
 }

@@ -2,9 +2,8 @@
  */
 #include "planner/gpu/cost.h"
 
-#include <math.h>
-
-#define ROUND_TRIP_SECONDS 1e-6F
+#define MICROSECOND 1e-6F
+#define L1_STARVED 0.7F /* of shared memory; the L1 cache, where loads land, has what is left */
 #define BANK_BYTES 128.0F /* that shared memory moves in a cycle */
 #define SCHEDULERS 4.0F   /* of a processor, each starting 32 threads' instruction in a cycle */
 
@@ -20,33 +19,44 @@ enum {
   UNIT_INSTRUCTIONS = 16
 };
 
-/* Of one block. The first four are instructions, counted once for each warp. */
+/* Rounds up a count, without the library call that ceilf can be. */
+static float whole(float count) {
+  return (float)(int64_t)(count + 0.9999F);
+}
+
+/* Of one block. */
 typedef struct {
-  float tables, loads, stores, trivial;
-  float bank_cycles, global_lines;
-  float round_trips, chain, digits;
+  float tables, loads, stores, trivial; /* instructions, counted once for each warp */
+  float chain;                          /* instructions of its busiest thread */
+  float bank_cycles, box_lines, gathered_lines;
+  float bytes, shared_bytes;
 } work;
 
-static void set_work_terms(const rett_task *task, const work *block, int64_t blocks, int resident,
-                           rett_cost *cost) {
+static void set_work_terms(const rett_task *task, const work *block, int64_t blocks, int resident, rett_cost *cost) {
   const rett_gpu_hardware *hardware = task->hardware;
   const float cycle = 1 / (float)hardware->clock_hz;
-  const float busiest = ceilf((float)blocks / (float)hardware->processors);
-  const float waves = fmaxf(busiest / (float)resident, 1);
+  const float busiest = whole((float)blocks / (float)hardware->processors);
+  const float wave = rett_least(busiest, (float)resident);
   const float issue = busiest * cycle * (float)hardware->warp_size / 32 / SCHEDULERS;
+  const float missed = rett_pass_seconds(task) * rett_missed_share(task);
+  const float room = (float)hardware->shared_bytes_per_processor;
+  const float taken = wave * (block->shared_bytes + RETT_GPU_SHARED_STEP) / room;
   float *terms = cost->terms;
+  terms[RETT_TERM_IN_FLIGHT] = missed * wave * block->bytes / room;
+  terms[RETT_TERM_L1_SHORTAGE] = missed * rett_most(taken - L1_STARVED, 0);
+  terms[RETT_TERM_GATHERED_BYTES] = block->trivial > 0 ? missed : 0;
   terms[RETT_TERM_TABLE_ISSUE] = issue * block->tables;
   terms[RETT_TERM_LOAD_ISSUE] = issue * block->loads;
   terms[RETT_TERM_STORE_ISSUE] = issue * block->stores;
   terms[RETT_TERM_TRIVIAL_ISSUE] = issue * block->trivial;
   terms[RETT_TERM_BANK_CYCLES] = busiest * cycle * block->bank_cycles;
-  terms[RETT_TERM_GLOBAL_LINES] = busiest * cycle * block->global_lines;
-  terms[RETT_TERM_ROUND_TRIPS] = waves * block->round_trips * ROUND_TRIP_SECONDS;
-  terms[RETT_TERM_CHAIN] = waves * block->chain * cycle;
+  terms[RETT_TERM_BOX_LINES] = busiest * cycle * block->box_lines;
+  terms[RETT_TERM_GATHERED_LINES] = busiest * cycle * block->gathered_lines;
+  terms[RETT_TERM_CHAIN] = busiest / wave * block->chain * cycle;
   terms[RETT_TERM_BLOCK_STARTS] = busiest * cycle;
-  terms[RETT_TERM_LAUNCH] = ROUND_TRIP_SECONDS;
-  terms[RETT_TERM_TAIL] = block->chain * cycle;
-  terms[RETT_TERM_COLD_DIGITS] = block->digits * cycle;
+  terms[RETT_TERM_LAUNCH] = MICROSECOND;
+  terms[RETT_TERM_TAIL_CHAIN] = block->chain * cycle;
+  terms[RETT_TERM_TAIL_ACCESS] = wave * cycle * (block->bank_cycles + block->box_lines + block->gathered_lines);
 }
 
 /* Instructions to fetch and stage 16 bytes of a row. */
@@ -64,7 +74,7 @@ static float load_instructions(const rett_box *box) {
 static float store_instructions(const rett_task *task, const rett_box *box, float warp) {
   const bool realigns = box->out_grain < RETT_VECTOR;
   const float boxes = box->window ? (float)box->boxes_along_rows / 2 : 1;
-  const float ragged = realigns ? fminf(warp / (float)box->slots, 1) / boxes : 0;
+  const float ragged = realigns ? rett_least(warp / (float)box->slots, 1) / boxes : 0;
   const int sizes = box->out_grain < 4 ? 4 / box->out_grain : 1;
   const int arithmetic =
       task->usage.type == RETT_BYTES ? 0 : ARITHMETIC_INSTRUCTIONS * (1 + task->usage.accumulate);
@@ -91,30 +101,29 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, int
   const float entry = (float)(ENTRY_INSTRUCTIONS + DIGIT_INSTRUCTIONS * line_digits);
   const float column = box->packed ? (float)(DIGIT_INSTRUCTIONS * (split->in.core + 1)) : 0;
   const float corner = (float)(DIGIT_INSTRUCTIONS * walk);
-  const float row_warps = ceilf(rows / warp), line_warps = ceilf((float)box->lines / warp);
+  const float row_warps = whole(rows / warp), line_warps = whole((float)box->lines / warp);
   const float load = load_instructions(box), store = store_instructions(task, box, warp);
 
-  work block = {.round_trips = passes,
-                .digits = (float)(walk + row_digits + line_digits + split->in.core)};
-  block.tables = fminf(row_warps + line_warps, RETT_GPU_THREADS / warp) * corner + row_warps * row +
-                 line_warps * entry + ceilf((float)box->columns / warp) * column +
+  work block = {.bytes = (float)rett_shape_volume(task->shape) / (float)box->blocks, .shared_bytes = (float)box->memory.bytes};
+  block.tables = rett_least(row_warps + line_warps, RETT_GPU_THREADS / warp) * corner + row_warps * row +
+                 line_warps * entry + whole((float)box->columns / warp) * column +
                  RETT_GPU_THREADS / warp * ENTRY_INSTRUCTIONS;
-  block.loads = ceilf((float)(box->lanes * box->groups) / warp) * passes * RETT_THREAD_ROWS * load;
-  block.stores = ceilf(slots / warp) * store;
-  block.chain = corner + ceilf(rows / RETT_GPU_THREADS) * row +
-                ceilf((float)box->lines / RETT_GPU_THREADS) * entry +
-                ceilf((float)box->columns / RETT_GPU_THREADS) * column +
-                passes * RETT_THREAD_ROWS * load + ceilf(slots / RETT_GPU_THREADS) * store;
+  block.loads = whole((float)(box->lanes * box->groups) / warp) * passes * RETT_THREAD_ROWS * load;
+  block.stores = whole(slots / warp) * store;
+  block.chain = corner + whole(rows / RETT_GPU_THREADS) * row +
+                whole((float)box->lines / RETT_GPU_THREADS) * entry +
+                whole((float)box->columns / RETT_GPU_THREADS) * column +
+                passes * RETT_THREAD_ROWS * load + whole(slots / RETT_GPU_THREADS) * store;
 
   const float loaded = (float)((box->halo_rows + box->rows) * box->lanes) * RETT_VECTOR;
-  const float narrow = box->packed ? fmaxf(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
+  const float narrow = box->packed ? rett_most(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
   const float reads = box->out_grain < RETT_VECTOR ? 2 : 1;
   block.bank_cycles =
       (loaded * narrow * (float)conflicts + slots * RETT_VECTOR * reads) / BANK_BYTES;
   const float fetches = box->load == RETT_LOAD_VECTOR  ? 1
                         : box->load == RETT_LOAD_COVER ? 2
                                                        : RETT_VECTOR / unit;
-  block.global_lines = fetches * (loaded / line + rows * (1 - (float)box->in_grain / line)) +
+  block.box_lines = fetches * (loaded / line + rows * (1 - (float)box->in_grain / line)) +
                        slots * RETT_VECTOR / line +
                        (float)box->lines * (1 - (float)box->out_grain / line);
   set_work_terms(task, &block, box->blocks, resident, cost);
@@ -129,10 +138,10 @@ void rett_trivial_work(const rett_task *task, const rett_trivial_layout *layout,
   const float warps = (float)RETT_GPU_THREADS / (float)hardware->warp_size;
   const float lines = (float)warp_bytes / (float)hardware->line_bytes;
   const float gathered = lines * rett_gather_spread(task->shape, warp_bytes, hardware->line_bytes);
-  work block = {.round_trips = 1, .digits = (float)layout->digits};
+  work block = {.bytes = (float)(RETT_GPU_THREADS * units * layout->unit)};
   block.chain =
       (float)(units * (UNIT_INSTRUCTIONS + arithmetic + UNIT_DIGIT_INSTRUCTIONS * layout->digits));
   block.trivial = warps * block.chain;
-  block.global_lines = warps * (float)units * (fmaxf(gathered, 1) + fmaxf(lines, 1));
+  block.gathered_lines = warps * (float)units * (rett_most(gathered, 1) + rett_most(lines, 1));
   set_work_terms(task, &block, layout->blocks, resident, cost);
 }
