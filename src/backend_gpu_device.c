@@ -81,7 +81,6 @@ static librettResult require_code(const char *name, const char *architecture) {
 
 static rett_gpu_hardware hardware_of(const gpuDeviceProp *properties, const gpu_traits *traits) {
   const double transfers_per_second = 2e3 * traits->memory_clock_khz;
-  const int64_t blocks = traits->threads_per_grid / RETT_GPU_THREADS;
   return (rett_gpu_hardware){.processors = properties->multiProcessorCount,
                              .warp_size = properties->warpSize,
                              .threads_per_processor = properties->maxThreadsPerMultiProcessor,
@@ -92,7 +91,6 @@ static rett_gpu_hardware hardware_of(const gpuDeviceProp *properties, const gpu_
                              .sector_bytes = traits->sector_bytes,
                              .line_bytes = traits->line_bytes,
                              .l2_bytes = properties->l2CacheSize,
-                             .max_blocks = blocks < INT32_MAX ? blocks : INT32_MAX,
                              .clock_hz = 1e3 * traits->clock_khz,
                              .memory_bytes_per_second =
                                  transfers_per_second * properties->memoryBusWidth / 8,

@@ -151,7 +151,6 @@ typedef struct {
   int blocks_per_processor, registers_per_processor, shared_bytes_per_processor;
   int sector_bytes, line_bytes;
   int clock_khz, memory_clock_khz;
-  int64_t threads_per_grid;
 } gpu_traits;
 
 #ifdef __HIP_PLATFORM_AMD__
@@ -173,7 +172,6 @@ static inline void gpu_traits_of(int ordinal, const gpuDeviceProp *properties, g
   traits->line_bytes = before_gfx90a ? 64 : 128;
   traits->clock_khz = properties->clockRate;
   traits->memory_clock_khz = properties->memoryClockRate;
-  traits->threads_per_grid = UINT32_MAX;
 }
 
 /* Leaves `ordinal` as it is where the runtime cannot tell. */
@@ -196,7 +194,6 @@ static inline void gpu_traits_of(int ordinal, const gpuDeviceProp *properties, g
                          ordinal);
   cudaDeviceGetAttribute(&traits->shared_bytes_per_processor,
                          cudaDevAttrMaxSharedMemoryPerMultiprocessor, ordinal);
-  traits->threads_per_grid = INT64_MAX;
   traits->sector_bytes = 32;
   traits->line_bytes = 128;
   cudaDeviceGetAttribute(&traits->clock_khz, cudaDevAttrClockRate, ordinal);

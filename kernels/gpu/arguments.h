@@ -62,13 +62,17 @@ typedef struct {
   bool halves; /* a unit is one complex number, aligned only as its parts are */
 } rett_trivial_job;
 
+/* Every kernel's arguments start with `skipped_blocks`: those of the grid that earlier launches
+ * ran. */
 typedef struct {
+  uint32_t skipped_blocks;
   rett_trivial_job job;
   rett_digit digits[RETT_TRIVIAL_DIGITS];
 } rett_trivial_arguments;
 
 /* With the first parameter, this fits the 4 KiB that every runtime allows. */
 typedef struct {
+  uint32_t skipped_blocks;
   uint32_t count;
   uint32_t first_block[RETT_BATCH_JOBS];
   rett_trivial_job jobs[RETT_BATCH_JOBS];
@@ -79,6 +83,7 @@ typedef struct {
 /* A box is read as rows, each a piece of an input run, and written as lines, each a piece of an
  * output run. Shared memory holds it line by line. */
 typedef struct {
+  uint32_t skipped_blocks;
   int64_t all_columns, all_rows, all_lines, all_line_bytes; /* over all boxes along each */
   int64_t step;                                             /* input bytes from column to column */
   int64_t span_begin, span_end;                             /* of the input */

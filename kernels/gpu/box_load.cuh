@@ -12,7 +12,8 @@ using RowVectors = Vector[RETT_THREAD_ROWS];
 
 /* Only a tensor's first and last rows come here, but a small tensor waits for them. */
 template <int Unit>
-RETT_INLINE void fetch_bytewise(const char *in, const Rows &rows, uint32_t at, RowVectors &vectors) {
+RETT_INLINE void fetch_bytewise(const char *in, const Rows &rows, uint32_t at,
+                                RowVectors &vectors) {
   RETT_KEEP_LOOP
   for (uint32_t end = at + RETT_VECTOR; at < end; at += 4) {
     RETT_UNROLL

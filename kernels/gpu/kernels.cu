@@ -18,8 +18,9 @@ __global__ void RETT_LAUNCH_BOUNDS(RETT_GPU_THREADS, Kernel::resident_blocks)
     transpose(RETT_BY_VALUE rett_operands operands,
               RETT_BY_VALUE typename Kernel::Arguments arguments) {
   extern __shared__ Vector shared[];
-  run_phases<Kernel>({blockIdx.x, threadIdx.x, reinterpret_cast<char *>(shared)}, operands,
-                     arguments);
+  run_phases<Kernel>(
+      {arguments.skipped_blocks + blockIdx.x, threadIdx.x, reinterpret_cast<char *>(shared)},
+      operands, arguments);
 }
 
 template <class Kernel> struct Address {

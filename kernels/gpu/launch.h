@@ -5,8 +5,9 @@
 #include "kernels/operands.h"
 
 enum {
-  RETT_GPU_THREADS = 256, /* of every block */
-  RETT_GPU_KERNELS = 70,  /* kernel numbers are below this; some are unused */
+  RETT_GPU_THREADS = 256,        /* of every block */
+  RETT_GPU_KERNELS = 70,         /* kernel numbers are below this; some are unused */
+  RETT_GPU_MAX_BLOCKS = 1 << 22, /* of one launch; every runtime allows this many */
   RETT_GPU_SHARED_STEP = 1024,
   RETT_GPU_MAX_SHARED = 48 * 1024
 };

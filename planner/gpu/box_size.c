@@ -167,6 +167,6 @@ bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *b
   box->blocks = count_blocks(box);
   lay_out_memory(box);
   const int bytes = box->memory.bytes;
-  return box->blocks <= rett_max_blocks(hardware) && bytes <= RETT_GPU_MAX_SHARED &&
+  return box->blocks <= RETT_MAX_GRID && bytes <= RETT_GPU_MAX_SHARED &&
          bytes <= hardware->shared_bytes_per_block;
 }

@@ -8,12 +8,12 @@ static bool is_trivial(const rett_recipe *recipe) {
 
 /* Returns the bank conflicts. */
 static int make_box(const rett_task *task, const rett_recipe *recipe, rett_runs *runs,
-                    rett_box *box, rett_cost *cost) {
+                    rett_box *box) {
   rett_box_runs(task, runs);
   rett_box_split(runs, recipe, box);
   (void)rett_box_size(task, recipe, box);
   box->columns_first = recipe->settings[RETT_RECIPE_COLUMNS_FIRST];
-  rett_box_traffic(task, box, cost);
+  box->reads_ahead = recipe->settings[RETT_RECIPE_READS_AHEAD];
   return rett_box_avoid_conflicts(box);
 }
 
@@ -24,8 +24,7 @@ size_t rett_gpu_build(const rett_task *task, const rett_recipe *recipe, void *pl
   }
   rett_runs runs;
   rett_box box;
-  rett_cost cost;
-  (void)make_box(task, recipe, &runs, &box, &cost);
+  (void)make_box(task, recipe, &runs, &box);
   return rett_build_box(task, &box, plan);
 }
 
@@ -38,7 +37,8 @@ rett_cost rett_gpu_recipe_cost(const rett_task *task, const rett_recipe *recipe,
   } else {
     rett_runs runs;
     rett_box box;
-    const int conflicts = make_box(task, recipe, &runs, &box, &cost);
+    const int conflicts = make_box(task, recipe, &runs, &box);
+    rett_box_traffic(task, &box, &cost);
     rett_box_work(task, &box, resident, conflicts, &cost);
   }
   return cost;

@@ -30,9 +30,13 @@ typedef struct {
 float rett_cost_seconds(const rett_cost *cost);
 
 /* Unlike fminf and fmaxf, these are one instruction. */
-static inline float rett_least(float a, float b) { return a < b ? a : b; }
+static inline float rett_least(float a, float b) {
+  return a < b ? a : b;
+}
 
-static inline float rett_most(float a, float b) { return a > b ? a : b; }
+static inline float rett_most(float a, float b) {
+  return a > b ? a : b;
+}
 
 /* The time to read the tensor once at the memory's peak rate. */
 static inline float rett_pass_seconds(const rett_task *task) {

@@ -1,7 +1,7 @@
 /* GPUs known by their data sheets, for planning on a machine that has none. */
 #include "planner/gpu/planner.h"
 
-enum { KIB = 1 << 10, MIB = 1 << 20, AMD_MAX_BLOCKS = UINT32_MAX / RETT_GPU_THREADS };
+enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 #define HOPPER                                                                                     \
   .processors = 132, .warp_size = 32, .threads_per_processor = 2048, .blocks_per_processor = 32,   \
@@ -11,8 +11,7 @@ enum { KIB = 1 << 10, MIB = 1 << 20, AMD_MAX_BLOCKS = UINT32_MAX / RETT_GPU_THRE
 #define CDNA                                                                                       \
   .warp_size = 64, .threads_per_processor = 2048, .blocks_per_processor = 32,                      \
   .registers_per_processor = 128 * KIB, .shared_bytes_per_processor = 64 * KIB,                    \
-  .shared_bytes_per_block = 64 * KIB, .sector_bytes = 64, .line_bytes = 128,                       \
-  .max_blocks = AMD_MAX_BLOCKS
+  .shared_bytes_per_block = 64 * KIB, .sector_bytes = 64, .line_bytes = 128
 
 static const rett_described_gpu devices[] = {
     {"H100", {HOPPER, .l2_bytes = 50 * MIB, .memory_bytes_per_second = 3.352e12}},
@@ -36,7 +35,6 @@ static const rett_described_gpu devices[] = {
       .sector_bytes = 64,
       .line_bytes = 128,
       .l2_bytes = 6 * MIB,
-      .max_blocks = AMD_MAX_BLOCKS,
       .clock_hz = 2.5e9,
       .memory_bytes_per_second = 0.96e12}},
 };

@@ -11,7 +11,8 @@ enum {
   RETT_RECIPE_BOX_BYTES,
   RETT_RECIPE_CUT, /* as for rett_split_runs */
   RETT_RECIPE_WINDOW,
-  RETT_RECIPE_COLUMNS_FIRST /* neighbouring blocks continue rows, not lines */
+  RETT_RECIPE_COLUMNS_FIRST, /* neighbouring blocks continue rows, not lines */
+  RETT_RECIPE_READS_AHEAD
 };
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     rett_box_arguments box;
     rett_trivial_arguments trivial;
     struct { /* the same, with room for the digits of any rank */
+      uint32_t skipped_blocks;
       rett_trivial_job job;
       rett_digit digits[RETT_MAX_RANK];
     } long_trivial;
@@ -31,9 +33,7 @@ typedef struct {
 
 _Static_assert(sizeof(rett_gpu_plan) <= RETT_MAX_PLAN_BYTES, "a plan fits its buffer");
 
-static inline int64_t rett_max_blocks(const rett_gpu_hardware *hardware) {
-  return hardware->max_blocks ? hardware->max_blocks : INT32_MAX;
-}
+enum { RETT_MAX_GRID = INT32_MAX }; /* blocks, since kernels divide numbers of 31 bits */
 
 /* Of no use for a number of 2^31 or more, by which the kernels divide in full. */
 static inline rett_divisor rett_divisor_of(int64_t number) {

@@ -1,17 +1,23 @@
 /* Enumerates the GPU candidates, asks for their occupancy, and ranks them by predicted time. */
 #include "planner/gpu/candidate.h"
 
-enum {
-  SHORTEST_ROW = 64, /* bytes, as are the next three */
-  LONGEST_ROW = 2048,
-  SMALLEST_BOX = 8192,
-  LARGEST_BOX = 32768,
-  MAX_BOXES = 6 * 3 * 2 * 2, /* rows, sizes, cuts and windows */
-  MICRO = 1000000
-};
+/* The bytes that boxes aim at, doubling from the least to the most. */
+typedef struct {
+  int shortest_row, longest_row, smallest_box, largest_box;
+  bool both_orders;
+} search;
+
+/* A tensor that stays in the cache moves in microseconds, so planning it must be as quick, and the
+ * order in which memory is touched hardly matters. */
+static const search quick_search = {128, 512, 8192, 16384, false};
+static const search full_search = {64, 2048, 8192, 32768, true};
+#define QUICK_SEARCH_MISSES 0.1F
+
+enum { MAX_BOXES = 6 * 3 * 2 * 2 }; /* rows, sizes, cuts and windows of the full search */
 
 typedef struct {
   const rett_task *task;
+  const search *scope;
   rett_candidate *ranked;
   int count, capacity;
   uint64_t seen[MAX_BOXES]; /* different recipes often lead to one box */
@@ -58,7 +64,7 @@ static void offer_trivial(ranking *list) {
   const rett_trivial_layout layout = rett_lay_out_trivial(task);
   const int resident = resident_blocks(
       task, task->usage.batched ? RETT_KIND_BATCH : RETT_KIND_TRIVIAL, layout.unit, 0);
-  if (resident == 0 || layout.blocks > rett_max_blocks(task->hardware))
+  if (resident == 0 || layout.blocks > RETT_MAX_GRID)
     return;
   rett_cost cost;
   rett_trivial_traffic(task, &layout, &cost);
@@ -91,10 +97,12 @@ static void offer_box(ranking *list, rett_recipe *recipe, rett_box *box) {
   rett_cost cost;
   int conflicts = 0;
   rett_box_work(task, box, resident, 1, &cost);
-  const bool two_orders = box->boxes_along_columns > 1 && box->blocks > box->boxes_along_columns;
+  const bool two_orders = list->scope->both_orders && box->boxes_along_columns > 1 &&
+                          box->blocks > box->boxes_along_columns;
   for (int columns_first = 0; columns_first <= two_orders; columns_first++) {
     recipe->settings[RETT_RECIPE_COLUMNS_FIRST] = box->columns_first = columns_first;
     rett_box_traffic(task, box, &cost);
+    recipe->settings[RETT_RECIPE_READS_AHEAD] = box->reads_ahead;
     if (!would_rank(list, rett_cost_seconds(&cost)))
       continue;
     if (conflicts == 0) {
@@ -122,14 +130,16 @@ static void offer_boxes(ranking *list, const rett_runs *runs, int row_bytes, int
 static int rank(const rett_task *task, rett_candidate *ranked, int capacity) {
   ranking list;
   list.task = task;
+  const search *scope = list.scope =
+      rett_missed_share(task) < QUICK_SEARCH_MISSES ? &quick_search : &full_search;
   list.ranked = ranked;
   list.capacity = capacity;
   list.count = list.boxes = 0;
   offer_trivial(&list);
   rett_runs runs;
   rett_box_runs(task, &runs);
-  for (int box_bytes = SMALLEST_BOX; box_bytes <= LARGEST_BOX; box_bytes *= 2)
-    for (int row_bytes = SHORTEST_ROW; row_bytes <= LONGEST_ROW; row_bytes *= 2)
+  for (int box_bytes = scope->smallest_box; box_bytes <= scope->largest_box; box_bytes *= 2)
+    for (int row_bytes = scope->shortest_row; row_bytes <= scope->longest_row; row_bytes *= 2)
       offer_boxes(&list, &runs, row_bytes, box_bytes);
   return list.count;
 }

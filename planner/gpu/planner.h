@@ -16,7 +16,6 @@ typedef struct rett_gpu_hardware {
   int sector_bytes;           /* the least that the L2 cache reads or writes whole */
   int line_bytes;
   int64_t l2_bytes;
-  int64_t max_blocks; /* in one grid; zero: 2^31 - 1 */
   double clock_hz;
   double memory_bytes_per_second; /* peak */
 

@@ -3,8 +3,21 @@
 
 #include <string.h>
 
-/* Well under any grid's limit; a single job may be larger. */
-enum { BATCH_BLOCKS = 1 << 22 };
+/* A grid that is too large for one launch takes several. */
+static int launch_grid(rett_gpu_launch launch, size_t argument_bytes, rett_gpu_launcher launcher,
+                       void *context) {
+  if (launch.blocks <= RETT_GPU_MAX_BLOCKS)
+    return launcher(context, &launch);
+  rett_batch_arguments largest = {0};
+  launch.arguments = memcpy(&largest, launch.arguments, argument_bytes);
+  int status = 0;
+  for (uint32_t left = launch.blocks; left > 0 && status == 0; left -= launch.blocks) {
+    launch.blocks = left < RETT_GPU_MAX_BLOCKS ? left : RETT_GPU_MAX_BLOCKS;
+    status = launcher(context, &launch);
+    largest.skipped_blocks += launch.blocks;
+  }
+  return status;
+}
 
 typedef struct {
   rett_gpu_launcher launcher;
@@ -20,7 +33,7 @@ static int batch_kernel(const rett_gpu_plan *plan) {
 static int flush(batch *open, int kernel) {
   const rett_gpu_launch launch = {kernel, open->blocks, 0, &open->arguments.operands[0],
                                   &open->arguments};
-  const int status = open->launcher(open->context, &launch);
+  const int status = launch_grid(launch, sizeof open->arguments, open->launcher, open->context);
   open->arguments.count = open->blocks = open->digits = 0;
   return status;
 }
@@ -28,7 +41,7 @@ static int flush(batch *open, int kernel) {
 static bool has_room(const batch *open, const rett_gpu_plan *plan) {
   return open->arguments.count < RETT_BATCH_JOBS &&
          open->digits + plan->long_trivial.job.digits.count <= RETT_BATCH_DIGITS &&
-         open->blocks + plan->blocks <= BATCH_BLOCKS;
+         open->blocks + plan->blocks <= RETT_GPU_MAX_BLOCKS;
 }
 
 static void add(batch *open, const rett_job *job) {
@@ -72,7 +85,9 @@ int rett_gpu_submit(const rett_job *jobs, size_t count, rett_gpu_launcher launch
       const rett_gpu_launch launch = {rett_kernel_number(plan->kind, plan->unit, plan->arithmetic),
                                       plan->blocks, plan->shared_bytes, &jobs[i].operands,
                                       &plan->trivial};
-      status = launcher(context, &launch);
+      const size_t bytes =
+          plan->kind == RETT_KIND_TRIVIAL ? sizeof plan->trivial : sizeof plan->box;
+      status = launch_grid(launch, bytes, launcher, context);
     } else if (!batched[batch_kernel(plan)]) {
       batched[batch_kernel(plan)] = true;
       status = submit_batches(&jobs[i], count - i, launcher, context);

@@ -25,7 +25,7 @@ typedef struct {
   float split;           /* inside a sector */
   float split_late;      /* both */
   float shared, evicted; /* bytes of bursts that two runs share, and of those fetched twice */
-  float stranded; /* where the next run comes after the cache has moved on */
+  float stranded;        /* where the next run comes after the cache has moved on */
 } breaks;
 
 typedef struct {
@@ -46,9 +46,10 @@ static void join(chain *runs, int64_t longer, float share, float delay) {
   const float count = 1 / (float)runs->run - 1 / (float)longer;
   const float grain = (float)rett_alignment(runs->run | runs->grain, (int64_t)BURST_BYTES);
   const float split = grain < runs->sector ? count * (1 - grain / runs->sector) : 0;
-  const float late = share * share_beyond(delay, QUEUE_BYTES);
-  const float evicted = share * share_beyond(delay * delay, runs->cache * runs->cache);
-  runs->sum.pieces += count * share;
+  const float near = rett_least((float)longer / BURST_BYTES, 1); /* several breaks share a burst */
+  const float late = near * share * share_beyond(delay, QUEUE_BYTES);
+  const float evicted = near * share * share_beyond(delay * delay, runs->cache * runs->cache);
+  runs->sum.pieces += count * near * share;
   runs->sum.late += count * late;
   runs->sum.split += split;
   runs->sum.split_late += split * late;
@@ -75,7 +76,8 @@ static breaks end_chain(chain *runs) {
 
 float rett_missed_share(const rett_task *task) {
   const rett_gpu_hardware *hardware = task->hardware;
-  const float fill = 2 * (float)rett_shape_volume(task->shape) / ((float)hardware->l2_bytes * HELD_SHARE);
+  const float fill =
+      2 * (float)rett_shape_volume(task->shape) / ((float)hardware->l2_bytes * HELD_SHARE);
   return share_beyond(fill * fill * fill * fill, 1);
 }
 
@@ -203,24 +205,13 @@ void rett_box_traffic(const rett_task *task, rett_box *box, rett_cost *cost) {
   counts.reads_ahead = box->reads_ahead = counts.in.stranded * AHEAD_BYTES < AHEAD_WASTE;
   const float halo = (float)box->halo_rows / (float)box->rows;
   const float cache = start_chain(task, 1, 1).cache;
-  const float skipped = rett_least((float)llabs(box->runs->step), BURST_BYTES) / (float)box->runs->unit - 1;
-  counts.in.evicted += halo * share_beyond(when.next_line * when.next_line, cache * cache) + skipped;
+  const float skipped =
+      rett_least((float)llabs(box->runs->step), BURST_BYTES) / (float)box->runs->unit - 1;
+  counts.in.evicted +=
+      halo * share_beyond(when.next_line * when.next_line, cache * cache) + skipped;
   counts.reread = halo + counts.in.shared / 2;
   counts.pages = when.pages / (float)(box->lines * box->line_bytes);
   set_memory_terms(task, &counts, cost);
-}
-
-/* The bytes that are contiguous in the input among `window` neighbouring bytes of the output. */
-static float gathered_run(const rett_shape *shape, const uint8_t *order, const float *before,
-                          float window) {
-  float run = rett_least((float)shape->element_bytes, window);
-  for (int i = 0; i < shape->rank && before[order[i]] < window; i++) {
-    const rett_axis *axis = &shape->axes[order[i]];
-    if ((float)llabs(axis->in) > run)
-      break;
-    run *= rett_least((float)axis->extent, window / before[order[i]]);
-  }
-  return run;
 }
 
 /* The output bytes between neighbours along each axis. */
@@ -237,13 +228,22 @@ float rett_gather_spread(const rett_shape *shape, int64_t window, int64_t granul
   float before[RETT_MAX_RANK];
   rett_input_order(shape, order);
   list_bytes_before(shape, before);
-  const float run = gathered_run(shape, order, before, (float)window);
-  return 1 + (float)(granule - rett_alignment(shape->element_bytes, granule)) / run;
+  float useful = rett_least((float)shape->element_bytes, (float)window), span = useful;
+  for (int i = 0; i < shape->rank; i++) {
+    const rett_axis *axis = &shape->axes[order[i]];
+    const float steps = rett_least((float)axis->extent, (float)window / before[order[i]]);
+    if ((float)llabs(axis->in) > span + (float)granule)
+      break;
+    if (steps > 1) {
+      useful *= steps;
+      span += (steps - 1) * (float)llabs(axis->in);
+    }
+  }
+  return (span + (float)(granule - rett_alignment(shape->element_bytes, granule))) / useful;
 }
 
 void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layout,
                           rett_cost *cost) {
-  const rett_gpu_hardware *hardware = task->hardware;
   const rett_shape *shape = task->shape;
   uint8_t order[RETT_MAX_RANK];
   float before[RETT_MAX_RANK];
@@ -271,9 +271,9 @@ void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layo
 
   float pages = 1;
   for (int axis = 0; axis < shape->rank && before[axis] < (float)block_bytes; axis++) {
-    const float steps = rett_least((float)shape->axes[axis].extent, (float)block_bytes / before[axis]);
+    const float steps =
+        rett_least((float)shape->axes[axis].extent, (float)block_bytes / before[axis]);
     pages *= 1 + (steps - 1) * rett_least((float)llabs(shape->axes[axis].in) / PAGE_BYTES, 1);
   }
-  const float reread = rett_gather_spread(shape, block_bytes, hardware->sector_bytes) - 1;
-  set_memory_terms(task, &(traffic){in, out, reread, (pages + 1) / (float)block_bytes, false}, cost);
+  set_memory_terms(task, &(traffic){in, out, 0, (pages + 1) / (float)block_bytes, false}, cost);
 }

@@ -3,7 +3,7 @@
 #include "planner/gpu/cost.h"
 
 #define MICROSECOND 1e-6F
-#define L1_STARVED 0.7F /* of shared memory; the L1 cache, where loads land, has what is left */
+#define L1_STARVED 0.7F   /* of shared memory; the L1 cache, where loads land, has what is left */
 #define BANK_BYTES 128.0F /* that shared memory moves in a cycle */
 #define SCHEDULERS 4.0F   /* of a processor, each starting 32 threads' instruction in a cycle */
 
@@ -28,11 +28,12 @@ static float whole(float count) {
 typedef struct {
   float tables, loads, stores, trivial; /* instructions, counted once for each warp */
   float chain;                          /* instructions of its busiest thread */
-  float bank_cycles, box_lines, gathered_lines;
+  float bank_cycles, box_lines, gathered_lines, gathered_sectors;
   float bytes, shared_bytes;
 } work;
 
-static void set_work_terms(const rett_task *task, const work *block, int64_t blocks, int resident, rett_cost *cost) {
+static void set_work_terms(const rett_task *task, const work *block, int64_t blocks, int resident,
+                           rett_cost *cost) {
   const rett_gpu_hardware *hardware = task->hardware;
   const float cycle = 1 / (float)hardware->clock_hz;
   const float busiest = whole((float)blocks / (float)hardware->processors);
@@ -52,11 +53,13 @@ static void set_work_terms(const rett_task *task, const work *block, int64_t blo
   terms[RETT_TERM_BANK_CYCLES] = busiest * cycle * block->bank_cycles;
   terms[RETT_TERM_BOX_LINES] = busiest * cycle * block->box_lines;
   terms[RETT_TERM_GATHERED_LINES] = busiest * cycle * block->gathered_lines;
+  terms[RETT_TERM_GATHERED_SECTORS] = busiest * cycle * block->gathered_sectors;
   terms[RETT_TERM_CHAIN] = busiest / wave * block->chain * cycle;
   terms[RETT_TERM_BLOCK_STARTS] = busiest * cycle;
   terms[RETT_TERM_LAUNCH] = MICROSECOND;
   terms[RETT_TERM_TAIL_CHAIN] = block->chain * cycle;
-  terms[RETT_TERM_TAIL_ACCESS] = wave * cycle * (block->bank_cycles + block->box_lines + block->gathered_lines);
+  terms[RETT_TERM_TAIL_ACCESS] = wave * cycle * (block->bank_cycles + block->box_lines);
+  terms[RETT_TERM_TAIL_SECTORS] = wave * cycle * block->gathered_sectors;
 }
 
 /* Instructions to fetch and stage 16 bytes of a row. */
@@ -104,9 +107,10 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, int
   const float row_warps = whole(rows / warp), line_warps = whole((float)box->lines / warp);
   const float load = load_instructions(box), store = store_instructions(task, box, warp);
 
-  work block = {.bytes = (float)rett_shape_volume(task->shape) / (float)box->blocks, .shared_bytes = (float)box->memory.bytes};
-  block.tables = rett_least(row_warps + line_warps, RETT_GPU_THREADS / warp) * corner + row_warps * row +
-                 line_warps * entry + whole((float)box->columns / warp) * column +
+  work block = {.bytes = (float)rett_shape_volume(task->shape) / (float)box->blocks,
+                .shared_bytes = (float)box->memory.bytes};
+  block.tables = rett_least(row_warps + line_warps, RETT_GPU_THREADS / warp) * corner +
+                 row_warps * row + line_warps * entry + whole((float)box->columns / warp) * column +
                  RETT_GPU_THREADS / warp * ENTRY_INSTRUCTIONS;
   block.loads = whole((float)(box->lanes * box->groups) / warp) * passes * RETT_THREAD_ROWS * load;
   block.stores = whole(slots / warp) * store;
@@ -116,7 +120,8 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, int
                 passes * RETT_THREAD_ROWS * load + whole(slots / RETT_GPU_THREADS) * store;
 
   const float loaded = (float)((box->halo_rows + box->rows) * box->lanes) * RETT_VECTOR;
-  const float narrow = box->packed ? rett_most(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
+  const float narrow =
+      box->packed ? rett_most(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
   const float reads = box->out_grain < RETT_VECTOR ? 2 : 1;
   block.bank_cycles =
       (loaded * narrow * (float)conflicts + slots * RETT_VECTOR * reads) / BANK_BYTES;
@@ -124,8 +129,8 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, int
                         : box->load == RETT_LOAD_COVER ? 2
                                                        : RETT_VECTOR / unit;
   block.box_lines = fetches * (loaded / line + rows * (1 - (float)box->in_grain / line)) +
-                       slots * RETT_VECTOR / line +
-                       (float)box->lines * (1 - (float)box->out_grain / line);
+                    slots * RETT_VECTOR / line +
+                    (float)box->lines * (1 - (float)box->out_grain / line);
   set_work_terms(task, &block, box->blocks, resident, cost);
 }
 
@@ -143,5 +148,8 @@ void rett_trivial_work(const rett_task *task, const rett_trivial_layout *layout,
       (float)(units * (UNIT_INSTRUCTIONS + arithmetic + UNIT_DIGIT_INSTRUCTIONS * layout->digits));
   block.trivial = warps * block.chain;
   block.gathered_lines = warps * (float)units * (rett_most(gathered, 1) + rett_most(lines, 1));
+  block.gathered_sectors =
+      block.bytes / (float)hardware->sector_bytes *
+      rett_gather_spread(task->shape, (int64_t)block.bytes, hardware->sector_bytes);
   set_work_terms(task, &block, layout->blocks, resident, cost);
 }

@@ -22,7 +22,7 @@ static librettResult device_of(librett_gpuStream_t stream, const rett_device **d
 /* Refuses what the device would. */
 static int launch_kernel(void *context, const rett_gpu_launch *launch) {
   const rett_gpu_hardware *hardware = context;
-  if (launch->blocks == 0 || (hardware->max_blocks && launch->blocks > hardware->max_blocks) ||
+  if (launch->blocks == 0 || launch->blocks > RETT_GPU_MAX_BLOCKS ||
       launch->shared_bytes > (uint32_t)hardware->shared_bytes_per_block ||
       !rett_emulate_grid(launch, hardware->warp_size))
     return (int)rett_fail(LIBRETT_INTERNAL_ERROR,

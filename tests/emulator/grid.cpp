@@ -29,7 +29,8 @@ template <class Kernel> struct Emulated {
     for (uint32_t block = 0; block < launch.blocks; block++) {
       if (launch.shared_bytes > 0)
         std::memset(shared, 0x5a, launch.shared_bytes); /* no block inherits another's */
-      run_phases<Kernel>({block, 0, shared}, warp_size, *launch.operands, arguments);
+      run_phases<Kernel>({arguments.skipped_blocks + block, 0, shared}, warp_size, *launch.operands,
+                         arguments);
     }
   }
   static Grid get() {

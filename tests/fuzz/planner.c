@@ -76,7 +76,7 @@ static bool succeeded(const test_case *c, librettResult status) {
   if (status == LIBRETT_SUCCESS)
     return true;
   require(status == LIBRETT_INVALID_DEVICE && c->backend == LIBRETT_BACKEND_GPU, case_text(c));
-  require(case_bytes(c) > INT64_C(1) << 35, case_text(c));
+  require(case_bytes(c) > INT64_C(1) << 40, case_text(c));
   return false;
 }
 
