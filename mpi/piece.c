@@ -116,10 +116,22 @@ static int axis_to_grow(const rett_piece *piece, const rett_cut *cut) {
   return first_incomplete(piece, cut);
 }
 
+/* Shortens the chunks so that the last along an axis is no sliver. Lengths stay whole vectors. */
+static void even_out(const rett_piece *piece, rett_cut *cut) {
+  const int64_t element_bytes = piece->axes->unit_bytes * piece->axes->element_units;
+  const int64_t multiple = MAX(RETT_LINE_BYTES / element_bytes, 8);
+  for (int axis = 1; axis < piece->axes->rank; axis++) {
+    const int64_t chunks = howmany(piece->extents[axis], cut->extents[axis]);
+    const int64_t length = howmany(piece->extents[axis], chunks);
+    cut->extents[axis] = MIN(cut->extents[axis], roundup(length, multiple));
+  }
+}
+
 void rett_cut_evenly(const rett_piece *piece, int64_t chunk_bytes, rett_cut *cut) {
   start_cut(piece, RETT_OUTPUT, cut);
   while (grow(piece, axis_to_grow(piece, cut), chunk_bytes, cut))
     continue;
+  even_out(piece, cut);
 }
 
 /* Replaces the cut with one that is contiguous on `side`, if that gives up little. */
