@@ -42,8 +42,10 @@ for part in "${parts[@]}"; do
     run large env RETT_TEST_LARGE=1 "$conformance"
     ;;
   memcheck | racecheck | initcheck | synccheck)
+    sample=200
+    [[ $part == racecheck ]] && sample=15 # by far the slowest tool
     # One by one, each buffer is an allocation of its exact size.
-    run "$part" env CK_RUN_CASE=random RETT_TEST_COUNT="${RETT_TEST_SAMPLE:-60}" \
+    run "$part" env CK_RUN_CASE=random RETT_TEST_COUNT="${RETT_TEST_SAMPLE:-$sample}" \
       RETT_TEST_ONE_BY_ONE=1 RETT_TEST_BYTES="${RETT_TEST_BYTES:-65536}" \
       compute-sanitizer --tool "$part" --error-exitcode 1 --print-limit 10 "$conformance"
     ;;
