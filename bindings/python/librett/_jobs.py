@@ -1,5 +1,6 @@
 """The form in which a transpose passes from the public functions to a framework's module."""
 
+import functools
 import operator
 from collections.abc import Sequence
 from numbers import Complex
@@ -21,14 +22,16 @@ Axes: TypeAlias = Sequence[SupportsIndex] | None
 Job: TypeAlias = tuple[Any, Axes, Any, Scaling | None]
 
 _REAL_KINDS = ("bool", "int", "uint", "float", "bfloat")
-_dtype_names: dict[object, str] = {}  # NumPy takes microseconds to name a dtype
+
+
+@functools.lru_cache(maxsize=64)  # NumPy takes microseconds to name a dtype
+def _numpy_name(dtype: Any) -> str:
+    return str(dtype.name)
 
 
 def _name_of(dtype: object) -> str:
-    name = _dtype_names.get(dtype)
-    if name is None:
-        name = _dtype_names[dtype] = getattr(dtype, "name", str(dtype)).removeprefix("torch.")
-    return name
+    is_pytorch = hasattr(dtype, "is_floating_point")
+    return str(dtype).removeprefix("torch.") if is_pytorch else _numpy_name(dtype)
 
 
 def _scalar(name: str, value: object) -> complex:
