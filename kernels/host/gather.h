@@ -7,12 +7,13 @@
 
 enum { LONG_ELEMENT = 2 * RETT_LINE };
 
-/* `size` is the largest power of two in `bytes`, up to LONG_ELEMENT; `exact` if they are equal. */
-RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char *to, int64_t bytes,
-                                    int size, bool exact) {
+/* An element is one move of `size` bytes or, with `ends`, two that may overlap. */
+RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char *to, int size,
+                                    bool ends) {
   const rett_host_plan *plan = context->plan;
   const int64_t *along = context->tables[RETT_ALONG_IN];
   const int64_t length = plan->nests[RETT_ALONG_IN].length;
+  const int64_t bytes = plan->element_bytes;
   const int64_t step = plan->along_step;
   rett_fetch fetch = context->fetch;
   for (int origin = 0; origin < plan->nests[RETT_ORIGINS_IN].length; origin++) {
@@ -28,26 +29,31 @@ RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char 
     rett_fetch_ahead(&fetch, length * bytes);
 #pragma GCC unroll 4
     for (int64_t i = 0; i < length; i++)
-      if (exact)
-        copy_fixed(target + i * step, source + along[i], size);
-      else
+      if (ends)
         copy_ends(target + i * step, source + along[i], bytes, size);
+      else
+        copy_fixed(target + i * step, source + along[i], size);
   }
   context->fetch = fetch;
 }
 
+/* The buffer is filled in order, so there a move may be longer than its element. */
 static void move_gather(rett_context *context, const char *in, char *to) {
-  const int64_t bytes = context->plan->element_bytes;
+  const int bytes = context->plan->element_bytes;
   if (bytes >= LONG_ELEMENT) {
-    gather_tile(context, in, to, bytes, LONG_ELEMENT, false);
+    gather_tile(context, in, to, LONG_ELEMENT, false);
     return;
   }
+  const bool odd = bytes & (bytes - 1);
+  const bool overrun = odd && bytes < RETT_LINE && context->plan->route != RETT_DIRECT &&
+                       rett_can_overread(context, in);
+  const int size_log = 31 - __builtin_clz(bytes) + overrun;
   RETT_UNROLL
-  for (int log = 0; log <= 6; log++) {
-    if (bytes == 1 << log)
-      gather_tile(context, in, to, bytes, 1 << log, true);
-    else if (bytes >> log == 1)
-      gather_tile(context, in, to, bytes, 1 << log, false);
+  for (int log = 0; log < __builtin_ctz(LONG_ELEMENT); log++) {
+    if (log == size_log && odd && !overrun)
+      gather_tile(context, in, to, 1 << log, true);
+    else if (log == size_log)
+      gather_tile(context, in, to, 1 << log, false);
   }
 }
 

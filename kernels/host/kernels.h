@@ -30,6 +30,11 @@ typedef struct {
   int64_t carried; /* the place of row 0 in the carry */
 } rett_rows;
 
+/* Whether a vector can be loaded from any element of the tile at `in`. */
+static inline bool rett_can_overread(const rett_context *context, const char *in) {
+  return context->in_end - in - context->plan->tile_end >= RETT_LINE;
+}
+
 typedef void rett_row_kernel(rett_context *context, const rett_rows *rows);
 
 typedef struct {

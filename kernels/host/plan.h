@@ -65,7 +65,6 @@ typedef struct {
  * rise. */
 typedef struct {
   int64_t offsets[RETT_MAX_WINDOWS];
-  int64_t last_origin; /* the highest of a tile's origins in the input */
   uint8_t pick[RETT_LINE], window[RETT_LINE];
   int32_t windows, bytes;
 } rett_shuffle;
@@ -85,6 +84,7 @@ typedef struct {
 typedef struct {
   int64_t volume, blocks;
   int64_t in_end;        /* one past the last byte of the input */
+  int64_t tile_end;      /* and of the first tile's input */
   int64_t along_step;    /* between the destinations of an output run's elements */
   int32_t element_bytes; /* what the mover keeps whole */
   int32_t row_bytes;

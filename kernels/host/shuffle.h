@@ -54,7 +54,7 @@ static void move_shuffle(rett_context *context, const char *in, char *to) {
     pickers[window] = make_picker(load_picked(shuffle->pick), load_picked(shuffle->window), window);
 
   int64_t at = 0;
-  if (shuffle->last_origin <= room) {
+  if (rett_can_overread(context, in)) {
     rett_fetch fetch = context->fetch;
     for (; at + SHUFFLED_TOGETHER <= origins; at += SHUFFLED_TOGETHER) {
       rett_fetch_ahead(&fetch, SHUFFLED_TOGETHER * shuffle->bytes);

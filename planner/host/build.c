@@ -49,13 +49,12 @@ static void add_mover(rett_host_plan *plan, const rett_moves *moves) {
     }
     add_loop(plan, across, axis->in < 0 ? -axis->to : axis->to, axis->extent, 1);
   }
-  if (moves->mover != RETT_SHUFFLE)
-    return;
-  plan->shuffle = moves->shuffle;
+  if (moves->mover == RETT_SHUFFLE)
+    plan->shuffle = moves->shuffle;
+  plan->tile_end = plan->element_bytes;
   for (int i = 0; i < moves->rank; i++)
     if (moves->axes[i].in > 0)
-      plan->shuffle.last_origin +=
-          (moves->axes[i].extent - moves->axes[i].step) * moves->axes[i].in;
+      plan->tile_end += (moves->axes[i].extent - 1) * moves->axes[i].in;
 }
 
 /* Also tells, for each axis that is cut, what stepping back along it repeats. */

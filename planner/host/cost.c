@@ -13,6 +13,7 @@ typedef enum {
   ELEMENT,        /* the gather makes a move */
   WINDOW,         /* the shuffle loads and permutes a vector */
   CONFLICT,       /* a line in use is evicted, because too many rows share its set */
+  CROWDED_SQUARE, /* a square loads a line that shares its set with too many of the others */
   LONG_LOOP_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
   CROWDED_READ,   /* a line is read among many that share its set */
   TILE,           /* a tile is started */
@@ -20,6 +21,7 @@ typedef enum {
   READ_LINE,      /* a tile reads a line, or part of one */
   READ_ROW,       /* a tile starts an input row */
   READ_RUN,       /* a block starts an input run: page walks, and a prefetcher that overshoots */
+  READ_REGION,    /* a block reads through another page table */
   BUFFER_LINE,    /* a line passes through the buffer */
   BUFFER_ROW,     /* a row leaves the buffer */
   WRITE_LINE,     /* a tile writes a line through the caches, or part of one */
@@ -28,6 +30,7 @@ typedef enum {
   CROWDED_WRITE,  /* a line is written among many that share its set */
   STREAM_LINE,    /* a line is streamed */
   STREAM_RUN,     /* a block starts a streamed run */
+  STREAM_REGION,  /* a block streams through another page table */
   CARRY,          /* a line waits for the next tile */
   CHAIN,          /* streaming starts on new pages */
   SHARED_LINE,    /* a streamed row ends inside a line, which has to be read */
@@ -37,30 +40,32 @@ typedef enum {
 /* Nanoseconds for each event, for a tensor in cache and for one in memory. Fitted by least squares
  * to the times of all candidates on Zen 5. */
 static const float nanoseconds[EVENT_COUNT][2] = {
-    [LOOP] = {1.20F, 0.84F},
-    [VECTOR] = {0.05F, 0.04F},
-    [ZIP] = {0.08F, 0.07F},
-    [LANE_LOAD] = {0.09F, 0.06F},
-    [LANE_STORE] = {0.11F, 0.09F},
-    [ELEMENT] = {0.17F, 0.14F},
-    [WINDOW] = {0.19F, 0.26F},
-    [CONFLICT] = {0.06F, 0.05F},
-    [LONG_LOOP_LOAD] = {0.00F, 0.16F},
-    [TILE] = {5.51F, 0.61F},
-    [SPILL] = {0.16F, 0.47F},
-    [READ_LINE] = {0.16F, 0.11F},
-    [READ_ROW] = {0.04F, 0.17F},
-    [READ_RUN] = {0.00F, 4.21F},
-    [BUFFER_LINE] = {0.42F, 0.66F},
-    [BUFFER_ROW] = {0.52F, 1.39F},
-    [WRITE_LINE] = {0.37F, 3.01F},
-    [WRITE_ROW] = {0.00F, 0.00F},
-    [WRITE_RUN] = {0.00F, 3.67F},
-    [STREAM_LINE] = {1.82F, 1.25F},
-    [STREAM_RUN] = {0.00F, 0.00F},
-    [CARRY] = {1.50F, 0.66F},
-    [CHAIN] = {0.00F, 0.00F},
-    [SHARED_LINE] = {5.33F, 6.58F},
+    [LOOP] = {1.16F, 0.31F},
+    [VECTOR] = {0.08F, 0.11F},
+    [ZIP] = {0.10F, 0.16F},
+    [LANE_LOAD] = {0.12F, 0.14F},
+    [LANE_STORE] = {0.14F, 0.20F},
+    [ELEMENT] = {0.21F, 0.24F},
+    [WINDOW] = {0.25F, 0.46F},
+    [CONFLICT] = {0.10F, 0.16F},
+    [LONG_LOOP_LOAD] = {0.00F, 0.40F},
+    [CROWDED_READ] = {0.14F, 0.03F},
+    [TILE] = {7.85F, 1.69F},
+    [SPILL] = {0.00F, 1.15F},
+    [READ_LINE] = {0.14F, 0.00F},
+    [READ_ROW] = {0.10F, 0.27F},
+    [READ_RUN] = {0.05F, 6.00F},
+    [BUFFER_LINE] = {0.45F, 0.32F},
+    [BUFFER_ROW] = {0.72F, 1.49F},
+    [WRITE_LINE] = {0.15F, 2.47F},
+    [WRITE_ROW] = {0.00F, 0.79F},
+    [WRITE_RUN] = {0.00F, 0.00F},
+    [CROWDED_WRITE] = {0.85F, 0.53F},
+    [STREAM_LINE] = {1.59F, 0.63F},
+    [STREAM_RUN] = {0.44F, 0.04F},
+    [CARRY] = {1.30F, 1.03F},
+    [CHAIN] = {0.00F, 3.64F},
+    [SHARED_LINE] = {4.41F, 14.76F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
@@ -118,13 +123,15 @@ static float transpose_cost(const rett_tensor *tensor, int size, const rett_move
     return common + cost(tensor, LANE_LOAD, lanes) + cost(tensor, CONFLICT, lanes * evicted);
   const int registers = moves->isa == RETT_AVX512 ? 32 : 16;
   return common + cost(tensor, VECTOR, side < registers ? vectors : 3 * vectors) +
-         cost(tensor, CONFLICT, moves->isa < RETT_AVX512 ? vectors * evicted : 0);
+         cost(tensor, CROWDED_SQUARE, vectors * evicted);
 }
 
 static float gather_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
   const int width = rett_mover_bytes(moves->mover, moves->isa);
   const float elements = (float)(moves->origins * moves->along);
-  const float each = (float)(size > width ? rett_steps(size, width) : size & (size - 1) ? 2 : 1);
+  const float each = (float)(size > width                         ? rett_steps(size, width)
+                             : moves->direct && size & (size - 1) ? 2
+                                                                  : 1);
   const float evicted = size < RETT_LINE ? conflicts(moves, RETT_ALONG, moves->along) : 0;
   return cost(tensor, LOOP, (float)moves->origins) + cost(tensor, ELEMENT, elements * each) +
          cost(tensor, CONFLICT, elements * evicted);
@@ -150,6 +157,7 @@ static float read_cost(const rett_tensor *tensor, const rett_tile *tile, const r
   return cost(tensor, TILE, 1) + cost(tensor, SPILL, lines * (float)tile->bytes / FIRST_LEVEL) +
          cost(tensor, READ_LINE, lines + (tensor->ragged_input ? rows : 0)) +
          cost(tensor, READ_ROW, rows) +
+         cost(tensor, READ_REGION, block->in.regions / (float)block->tiles) +
          cost(tensor, READ_RUN, (float)block->in.count / (float)block->tiles);
 }
 
@@ -167,6 +175,7 @@ float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, cons
     each += cost(tensor, BUFFER_LINE, lines) + cost(tensor, BUFFER_ROW, rows);
   if (route == RETT_STREAMED)
     each += cost(tensor, STREAM_LINE, lines) + cost(tensor, STREAM_RUN, runs) +
+            cost(tensor, STREAM_REGION, block->out.regions / (float)block->tiles) +
             cost(tensor, CARRY, ragged_rows) + cost(tensor, CHAIN, chains) +
             cost(tensor, SHARED_LINE, ragged_chains ? chains : 0);
   else

@@ -137,6 +137,7 @@ static bool plan_shuffle(int size, rett_moves *moves) {
 bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool direct,
                      rett_mover mover, rett_moves *moves) {
   moves->mover = mover;
+  moves->direct = direct;
   moves->isa = tensor->cpu->isa;
   list_axes(tensor, tile, direct, moves);
   if (mover == RETT_GATHER)

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   rett_mover mover;
   rett_isa isa;
+  bool direct;
   int32_t origins, along, across;
   int rank;
   rett_move_axis axes[RETT_MAX_TILE_AXES]; /* in the buffer's order */

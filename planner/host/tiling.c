@@ -4,6 +4,7 @@
 
 enum {
   MAX_ELEMENT = 4096, /* longer ones are cut */
+  REGION = 2 << 20,
   MAX_TILE = 49152,
   IN_RUN = 2048, /* what a block aims at, since shorter runs are fetched more slowly */
   OUT_RUN = 512,
@@ -177,7 +178,7 @@ static void widen(const rett_tensor *tensor, const rett_tile *tile, const uint8_
 /* A gap of less than a line does not end a run. */
 static rett_footprint find_footprint(const rett_tensor *tensor, const rett_tile *tile,
                                      const rett_block *block, bool input) {
-  rett_footprint runs = {.bytes = tensor->axes[0].in, .count = 1};
+  rett_footprint runs = {.bytes = tensor->axes[0].in, .count = 1, .regions = 1};
   for (int i = 0; i < tensor->rank; i++) {
     const int axis = input ? tensor->by_input[i] : i;
     const int64_t stride = input ? tensor->axes[axis].in : tensor->axes[axis].out;
@@ -187,6 +188,7 @@ static rett_footprint find_footprint(const rett_tensor *tensor, const rett_tile 
       runs.start += stride < 0 ? (extent - 1) * stride : 0;
     } else if (extent > 1) {
       runs.count *= extent;
+      runs.regions *= 1 + (float)((extent - 1) * rett_smaller(llabs(stride), REGION)) / REGION;
       runs.axes |= UINT64_C(1) << axis;
     }
   }

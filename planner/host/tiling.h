@@ -37,6 +37,7 @@ typedef struct {
 /* A block as one side's memory sees it. */
 typedef struct {
   int64_t start, bytes, count;
+  float regions; /* of 2 MiB, each with a page table of its own */
   uint64_t axes; /* a bit for each that leads from run to run */
 } rett_footprint;
 
