@@ -7,7 +7,7 @@ function(librett_add_kernel_set source)
     COMPILE_OPTIONS "-fno-trapping-math;-ftree-vectorize;${ARGN}")
 endfunction()
 
-target_sources(librett PRIVATE run.c)
+target_sources(librett PRIVATE run.c walk.c)
 librett_add_kernel_set(baseline.c)
 
 check_symbol_exists(__x86_64__ "" LIBRETT_X86)

@@ -101,6 +101,11 @@ typedef struct {
   rett_host_axis axes[RETT_HOST_MAX_AXES]; /* in the order that blocks are walked */
 } rett_host_plan;
 
+/* How many steps cover an extent. Safe up to INT64_MAX. */
+static inline int64_t rett_steps(int64_t extent, int64_t step) {
+  return (extent - 1) / step + 1;
+}
+
 static inline int64_t rett_smaller(int64_t a, int64_t b) {
   return a < b ? a : b;
 }

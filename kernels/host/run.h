@@ -2,8 +2,7 @@
 #ifndef RETT_KERNELS_HOST_RUN_H
 #define RETT_KERNELS_HOST_RUN_H
 
-#include "kernels/host/plan.h"
-#include "kernels/operands.h"
+#include "kernels/host/walk.h"
 
 #include <stddef.h>
 
@@ -12,11 +11,6 @@ rett_isa rett_widest_isa(void);
 
 /* The working memory of one thread, a whole number of lines. */
 size_t rett_scratch_bytes(const rett_host_plan *plan);
-
-typedef struct {
-  const rett_host_plan *plan;
-  const rett_operands *operands;
-} rett_host_job;
 
 /* Runs blocks `first` up to `end`, and fetches the start of `next` unless its plan is NULL.
  * `scratch` is aligned to a line. */

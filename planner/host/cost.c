@@ -1,8 +1,10 @@
 #include "planner/host/cost.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768 };
+/* The first-level cache and TLB of current cores, at their smallest. */
+enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768, NEAR_PAGES = 64 };
 
 typedef enum {
   LOOP,           /* an inner loop is entered */
@@ -12,8 +14,7 @@ typedef enum {
   LANE_STORE,     /* or stored */
   ELEMENT,        /* the gather makes a move */
   WINDOW,         /* the shuffle loads and permutes a vector */
-  CONFLICT,       /* a line in use is evicted, because too many rows share its set */
-  CROWDED_SQUARE, /* a square loads a line that shares its set with too many of the others */
+  EVICTED,        /* a line in use is evicted, because too many rows share its set */
   LONG_LOOP_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
   CROWDED_READ,   /* a line is read among many that share its set */
   TILE,           /* a tile is started */
@@ -26,46 +27,46 @@ typedef enum {
   BUFFER_ROW,     /* a row leaves the buffer */
   WRITE_LINE,     /* a tile writes a line through the caches, or part of one */
   WRITE_ROW,      /* a tile starts an output row in that way */
-  WRITE_RUN,      /* a block starts an output run in that way */
   CROWDED_WRITE,  /* a line is written among many that share its set */
+  EVICTED_STORE,  /* a lane is stored to a line that was evicted in use */
   STREAM_LINE,    /* a line is streamed */
-  STREAM_RUN,     /* a block starts a streamed run */
-  STREAM_REGION,  /* a block streams through another page table */
   CARRY,          /* a line waits for the next tile */
   CHAIN,          /* streaming starts on new pages */
   SHARED_LINE,    /* a streamed row ends inside a line, which has to be read */
   EVENT_COUNT
 } event;
 
-/* Nanoseconds for each event, for a tensor in cache and for one in memory. Fitted by least squares
- * to the times of all candidates on Zen 5. */
+/* Nanoseconds for each event, for data in cache and in memory: the output's from WRITE_LINE on, and
+ * before that the input's. Fitted to the times of the candidates of 1,200 generated cases on Zen 5.
+ * Work overlaps waiting, so only their sum is a time. A streamed line that could have stayed in
+ * cache is charged for being read again. */
 static const float nanoseconds[EVENT_COUNT][2] = {
-    [LOOP] = {1.16F, 0.31F},
-    [VECTOR] = {0.08F, 0.11F},
-    [ZIP] = {0.10F, 0.16F},
-    [LANE_LOAD] = {0.12F, 0.14F},
-    [LANE_STORE] = {0.14F, 0.20F},
-    [ELEMENT] = {0.21F, 0.24F},
-    [WINDOW] = {0.25F, 0.46F},
-    [CONFLICT] = {0.10F, 0.16F},
-    [LONG_LOOP_LOAD] = {0.00F, 0.40F},
-    [CROWDED_READ] = {0.14F, 0.03F},
-    [TILE] = {7.85F, 1.69F},
-    [SPILL] = {0.00F, 1.15F},
-    [READ_LINE] = {0.14F, 0.00F},
-    [READ_ROW] = {0.10F, 0.27F},
-    [READ_RUN] = {0.05F, 6.00F},
-    [BUFFER_LINE] = {0.45F, 0.32F},
-    [BUFFER_ROW] = {0.72F, 1.49F},
-    [WRITE_LINE] = {0.15F, 2.47F},
-    [WRITE_ROW] = {0.00F, 0.79F},
-    [WRITE_RUN] = {0.00F, 0.00F},
-    [CROWDED_WRITE] = {0.85F, 0.53F},
-    [STREAM_LINE] = {1.59F, 0.63F},
-    [STREAM_RUN] = {0.44F, 0.04F},
-    [CARRY] = {1.30F, 1.03F},
-    [CHAIN] = {0.00F, 3.64F},
-    [SHARED_LINE] = {4.41F, 14.76F},
+    [LOOP] = {1.47F, 1.13F},
+    [VECTOR] = {0.08F, 0.01F},
+    [ZIP] = {0.09F, 0.14F},
+    [LANE_LOAD] = {0.11F, 0.00F},
+    [LANE_STORE] = {0.16F, 0.13F},
+    [ELEMENT] = {0.19F, 0.15F},
+    [WINDOW] = {0.26F, 0.29F},
+    [EVICTED] = {0.15F, 0.40F},
+    [LONG_LOOP_LOAD] = {0.00F, 0.44F},
+    [CROWDED_READ] = {0.04F, 0.04F},
+    [TILE] = {6.41F, 1.17F},
+    [SPILL] = {0.04F, 0.95F},
+    [READ_LINE] = {0.15F, 0.00F},
+    [READ_ROW] = {0.09F, 0.39F},
+    [READ_RUN] = {0.03F, 6.27F},
+    [READ_REGION] = {0.00F, 5.87F},
+    [BUFFER_LINE] = {0.30F, 0.57F},
+    [BUFFER_ROW] = {1.09F, 1.46F},
+    [WRITE_LINE] = {0.27F, 2.72F},
+    [WRITE_ROW] = {0.01F, 2.89F},
+    [CROWDED_WRITE] = {0.60F, 0.67F},
+    [EVICTED_STORE] = {2.21F, 3.16F},
+    [STREAM_LINE] = {1.67F, 0.85F},
+    [CARRY] = {0.56F, 0.65F},
+    [CHAIN] = {1.48F, 6.06F},
+    [SHARED_LINE] = {15.39F, 19.17F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
@@ -73,9 +74,8 @@ static float cost(const rett_tensor *tensor, event what, float count) {
   return nanoseconds[what][distant] * count;
 }
 
-/* The share of `rows` lines, in use together along the axes of one role, that cannot stay cached.
- */
-static float conflicts(const rett_moves *moves, rett_role role, int rows) {
+/* How many times over `rows` lines along one run fill the cache sets that they fall in. */
+static float overload(const rett_moves *moves, rett_role role, int rows) {
   if (rows <= WAYS)
     return 0;
   int sets = 1;
@@ -91,14 +91,32 @@ static float conflicts(const rett_moves *moves, rett_role role, int rows) {
     sets *= (int)(distinct < axis->extent ? distinct : axis->extent);
     seen *= axis->extent;
   }
-  return sets * WAYS < rows ? 1 - (float)(sets * WAYS) / (float)rows / 2 : 0;
+  return (float)rows / (float)(sets * WAYS);
+}
+
+/* The share of such lines that are evicted while in use. */
+static float conflicts(const rett_moves *moves, rett_role role, int rows) {
+  const float times = overload(moves, role, rows);
+  return times > 1 ? 1 - 0.5F / times : 0;
+}
+
+static float crowding(const rett_moves *moves, rett_role role, int rows) {
+  const float times = overload(moves, role, rows);
+  return times > 1 ? log2f(times) : 0;
 }
 
 /* Lines that share a set also wait for each other on their way in. */
-static float crowding_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
+static float crowding_cost(const rett_tensor *tensor, int size, const rett_moves *moves, int wide,
+                           float vectors) {
   const float lines = (float)(moves->origins * moves->along * moves->across * size) / RETT_LINE;
-  return cost(tensor, CROWDED_READ, lines * conflicts(moves, RETT_ALONG, moves->along)) +
-         cost(tensor, CROWDED_WRITE, lines * conflicts(moves, RETT_ACROSS, moves->across));
+  const float lanes = vectors * (float)(1 << moves->isa);
+  const float reads = cost(tensor, CROWDED_READ, lines * crowding(moves, RETT_ALONG, moves->along));
+  if (moves->mover == RETT_WIDE_LOAD)
+    return reads + cost(tensor, EVICTED_STORE, lanes * conflicts(moves, RETT_ACROSS, wide));
+  const float evicted =
+      moves->mover == RETT_WIDE_STORE && wide > 2 * WAYS ? conflicts(moves, RETT_ALONG, wide) : 0;
+  return reads + cost(tensor, CROWDED_WRITE, lines * crowding(moves, RETT_ACROSS, moves->across)) +
+         cost(tensor, EVICTED, lanes * evicted);
 }
 
 static float transpose_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
@@ -109,21 +127,17 @@ static float transpose_cost(const rett_tensor *tensor, int size, const rett_move
   const int64_t patches = loops * rett_steps(wide_load ? moves->along : moves->across, side);
   const float vectors = (float)(patches * side);
   const float lanes = vectors * (float)(1 << moves->isa);
-  const float common =
-      cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
-      cost(tensor, ZIP,
-           vectors * (float)__builtin_ctz(side) / (moves->mover == RETT_HALF_LANE ? 2 : 1)) +
-      crowding_cost(tensor, size, moves);
+  const float rounds = (float)__builtin_ctz(side) / (moves->mover == RETT_HALF_LANE ? 2 : 1);
+  const float common = cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
+                       cost(tensor, ZIP, vectors * rounds) +
+                       crowding_cost(tensor, size, moves, wide, vectors);
   if (wide_load)
     return common + cost(tensor, LANE_STORE, lanes) +
-           cost(tensor, CONFLICT, lanes * conflicts(moves, RETT_ACROSS, wide)) +
-           cost(tensor, LONG_LOOP_LOAD, moves->along > 64 ? vectors : 0);
-  const float evicted = conflicts(moves, RETT_ALONG, wide);
+           cost(tensor, LONG_LOOP_LOAD, moves->along > NEAR_PAGES ? vectors : 0);
   if (moves->mover == RETT_WIDE_STORE)
-    return common + cost(tensor, LANE_LOAD, lanes) + cost(tensor, CONFLICT, lanes * evicted);
-  const int registers = moves->isa == RETT_AVX512 ? 32 : 16;
-  return common + cost(tensor, VECTOR, side < registers ? vectors : 3 * vectors) +
-         cost(tensor, CROWDED_SQUARE, vectors * evicted);
+    return common + cost(tensor, LANE_LOAD, lanes);
+  const bool spills = side >= (moves->isa == RETT_AVX512 ? 32 : 16);
+  return common + cost(tensor, VECTOR, spills ? 3 * vectors : vectors);
 }
 
 static float gather_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
@@ -134,7 +148,7 @@ static float gather_cost(const rett_tensor *tensor, int size, const rett_moves *
                                                                   : 1);
   const float evicted = size < RETT_LINE ? conflicts(moves, RETT_ALONG, moves->along) : 0;
   return cost(tensor, LOOP, (float)moves->origins) + cost(tensor, ELEMENT, elements * each) +
-         cost(tensor, CONFLICT, elements * evicted);
+         cost(tensor, EVICTED, elements * evicted);
 }
 
 float rett_mover_seconds(const rett_tensor *tensor, const rett_tile *tile,
@@ -165,7 +179,6 @@ float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, cons
                           rett_route route) {
   const float lines = (float)tile->bytes / RETT_LINE;
   const float rows = (float)tile->bytes / (float)tile->row_bytes;
-  const float runs = (float)block->out.count / (float)block->tiles;
   const float chains = (float)tile->bytes / (float)block->chain_bytes;
   const bool ragged_chains =
       tensor->usage.out_alignment < RETT_LINE || block->chain_bytes % RETT_LINE;
@@ -174,12 +187,9 @@ float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, cons
   if (route != RETT_DIRECT)
     each += cost(tensor, BUFFER_LINE, lines) + cost(tensor, BUFFER_ROW, rows);
   if (route == RETT_STREAMED)
-    each += cost(tensor, STREAM_LINE, lines) + cost(tensor, STREAM_RUN, runs) +
-            cost(tensor, STREAM_REGION, block->out.regions / (float)block->tiles) +
-            cost(tensor, CARRY, ragged_rows) + cost(tensor, CHAIN, chains) +
-            cost(tensor, SHARED_LINE, ragged_chains ? chains : 0);
+    each += cost(tensor, STREAM_LINE, lines) + cost(tensor, CARRY, ragged_rows) +
+            cost(tensor, CHAIN, chains) + cost(tensor, SHARED_LINE, ragged_chains ? chains : 0);
   else
-    each += cost(tensor, WRITE_LINE, lines + ragged_rows) + cost(tensor, WRITE_ROW, rows) +
-            cost(tensor, WRITE_RUN, runs);
+    each += cost(tensor, WRITE_LINE, lines + ragged_rows) + cost(tensor, WRITE_ROW, rows);
   return each * tile->count * 1e-9F;
 }

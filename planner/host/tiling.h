@@ -58,10 +58,6 @@ bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
                       rett_block *block);
 
-static inline int64_t rett_steps(int64_t extent, int64_t step) {
-  return (extent - 1) / step + 1;
-}
-
 static inline int32_t rett_block_extent(const rett_tensor *tensor, const rett_tile *tile,
                                         const rett_block *block, int axis) {
   const int64_t extent = (int64_t)tile->extents[axis] * block->groups[axis];

@@ -1,0 +1,107 @@
+#include "kernels/host/walk.h"
+
+void rett_fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_t *table) {
+  if (nest->length == 0)
+    return;
+  int64_t length = 1;
+  table[0] = nest->base;
+  for (int i = 0; i < nest->loops; i++) {
+    const rett_loop loop = plan->loops[nest->first_loop + i];
+    const int64_t inner = length;
+    for (int64_t at = loop.step; at < loop.extent; at += loop.step) {
+      const int64_t offset = rett_smaller(at, loop.extent - loop.step) * loop.stride;
+      for (int64_t j = 0; j < inner; j++)
+        table[length++] = table[j] + offset;
+    }
+  }
+}
+
+void rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block) {
+  for (int i = 0; i < plan->rank; i++) {
+    const int64_t step = (int64_t)plan->axes[i].tile * plan->axes[i].group;
+    const int64_t count = number ? rett_steps(plan->axes[i].extent, step) : 1;
+    block[i] = number % count * step;
+    number /= count;
+  }
+}
+
+void rett_next_block(const rett_host_plan *plan, int64_t *block) {
+  for (int i = 0; i < plan->rank; i++) {
+    const int64_t step = (int64_t)plan->axes[i].tile * plan->axes[i].group;
+    if (step < plan->axes[i].extent - block[i]) {
+      block[i] += step;
+      return;
+    }
+    block[i] = 0;
+  }
+}
+
+static rett_tile_place step_to(rett_tile_place place, const rett_host_axis *axis, int64_t index) {
+  const int64_t start = rett_smaller(index, axis->extent - axis->tile);
+  place.in += start * axis->in;
+  place.out += start * axis->out;
+  if (start < index)
+    place.repeated[axis->repeats] = (int32_t)(index - start);
+  return place;
+}
+
+int rett_list_tiles(const rett_host_plan *plan, const int64_t *block, rett_tile_place *tiles) {
+  rett_tile_place first = {0};
+  for (int i = 0; i < plan->rank; i++)
+    if (plan->axes[i].group == 1)
+      first = step_to(first, &plan->axes[i], block[i]);
+  tiles[0] = first;
+  int count = 1;
+  for (int i = 0; i < plan->inner_rank; i++) {
+    const rett_host_axis *axis = &plan->axes[plan->inner[i]];
+    const int64_t start = block[plan->inner[i]];
+    const int steps = (int)rett_smaller(axis->group, rett_steps(axis->extent - start, axis->tile));
+    for (int step = steps - 1; step >= 0; step--)
+      for (int j = 0; j < count; j++) {
+        rett_tile_place place = step_to(tiles[j], axis, start + (int64_t)step * axis->tile);
+        place.carried += step * axis->row_step;
+        tiles[step * count + j] = place;
+      }
+    count *= steps;
+  }
+  return count;
+}
+
+/* Appends a block's runs on one side at *end, and returns the bytes of their lines. */
+static int64_t list_runs(const rett_host_plan *plan, rett_table table, const char *origin,
+                         int64_t *offsets, rett_run **end) {
+  const int64_t bytes = table == RETT_RUNS_IN ? plan->in_run_bytes : plan->out_run_bytes;
+  int64_t lines = 0;
+  rett_fill_table(plan, &plan->nests[table], offsets);
+  for (int i = 0; i < plan->nests[table].length; i++) {
+    const uintptr_t first = (uintptr_t)(origin + offsets[i]);
+    const uintptr_t last = first + bytes - 1;
+    /* Fetching every run's ends at once overlaps their page walks. */
+    __builtin_prefetch((const void *)first, 0, 2);
+    __builtin_prefetch((const void *)last, 0, 2);
+    *(*end)++ = (rett_run){first / RETT_LINE * RETT_LINE, last + 1};
+    lines += (int64_t)(last / RETT_LINE - first / RETT_LINE + 1);
+  }
+  return lines * RETT_LINE;
+}
+
+rett_fetch rett_aim_fetch(const rett_host_job *job, const int64_t *block, float work,
+                          rett_run_list *list) {
+  const rett_host_plan *plan = job->plan;
+  if (!plan || !(plan->in_run_bytes || plan->out_run_bytes))
+    return (rett_fetch){0};
+  const char *in = job->operands->in;
+  const char *out = job->operands->out;
+  for (int i = 0; block && i < plan->rank; i++) {
+    const rett_host_axis *axis = &plan->axes[i];
+    const int64_t size = rett_smaller((int64_t)axis->tile * axis->group, axis->extent);
+    in += rett_smaller(block[i], axis->extent - size) * axis->in;
+    out += rett_smaller(block[i], axis->extent - size) * axis->out;
+  }
+  rett_run *end = list->runs;
+  int64_t bytes = list_runs(plan, RETT_RUNS_IN, in, list->offsets, &end);
+  bytes += list_runs(plan, RETT_RUNS_OUT, out, list->offsets, &end);
+  *end = (rett_run){0, 0};
+  const int64_t rate = (int64_t)((float)bytes * RETT_FETCH_UNIT / work) + 1;
+  return (rett_fetch){list->runs[0], list->runs + 1, rate, 0};
+}

@@ -1,0 +1,39 @@
+/* Turns a plan into offsets: of a tile's parts, of a block's tiles and of its runs. A block is
+ * named by the index of its first element on each of the plan's axes. */
+#ifndef RETT_KERNELS_HOST_WALK_H
+#define RETT_KERNELS_HOST_WALK_H
+
+#include "kernels/host/fetch.h"
+#include "kernels/operands.h"
+
+typedef struct {
+  const rett_host_plan *plan;
+  const rett_operands *operands;
+} rett_host_job;
+
+/* Where a tile is, and how much of it repeats the tiles before it. */
+typedef struct {
+  int64_t in, out;
+  int32_t repeated[RETT_REPEAT_COUNT];
+  int32_t carried;
+} rett_tile_place;
+
+/* Room for the runs of any plan's block, since the next block may be another job's. */
+typedef struct {
+  int64_t offsets[RETT_MAX_RUNS];
+  rett_run runs[2 * RETT_MAX_RUNS + 1];
+} rett_run_list;
+
+void rett_fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_t *table);
+
+void rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block);
+void rett_next_block(const rett_host_plan *plan, int64_t *block);
+
+/* Returns how many there are. */
+int rett_list_tiles(const rett_host_plan *plan, const int64_t *block, rett_tile_place *tiles);
+
+/* Paces the fetching of a job's block, or with NULL its first, to end with `work` bytes of work. */
+rett_fetch rett_aim_fetch(const rett_host_job *job, const int64_t *block, float work,
+                          rett_run_list *list);
+
+#endif
