@@ -21,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+
 from cases import Case, geometric_mean, read_cases
 from compare import mean_and_worst, print_table
 from time_frameworks import DTYPES

@@ -4,11 +4,13 @@
 #include "src/core/backend.h"
 #include "src/core/error.h"
 
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { BYTES_PER_THREAD = 256 << 10 }; /* less does not pay for waking one */
@@ -52,7 +54,7 @@ static void describe_host(void) {
     force_isa(forced);
   cpu.permutes_bytes = cpu.isa > RETT_BASELINE || strcmp(isa_names[cpu.isa], "neon") == 0;
   cpu.private_cache = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 2 << 20);
-  cpu.shared_cache = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 32 << 20);
+  cpu.shared_cache = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 32 << 20) / 3; /* input, output, the rest */
   (void)snprintf(host.name, sizeof host.name, "host (%s)", isa_names[cpu.isa]);
 }
 
@@ -82,7 +84,8 @@ static int64_t block_at(const rett_host_plan *plan, double bytes) {
 
 /* With the jobs laid end to end, runs the part from byte `first` to byte `end`. Fixed shares keep
  * each thread on the same memory from call to call. */
-static void run_share(const rett_job *jobs, size_t count, double first, double end, char *scratch) {
+static void run_share(const rett_job *jobs, size_t count, double first, double end, bool cold,
+                      char *scratch) {
   double start = 0;
   for (size_t i = 0; i < count && start < end; i++) {
     const rett_host_plan *plan = jobs[i].plan;
@@ -91,17 +94,17 @@ static void run_share(const rett_job *jobs, size_t count, double first, double e
     start += (double)plan->volume;
     rett_host_job next = {0};
     if (i + 1 < count && start < end)
-      next = (rett_host_job){jobs[i + 1].plan, &jobs[i + 1].operands};
+      next = (rett_host_job){jobs[i + 1].plan, &jobs[i + 1].operands, cold};
     if (first_block < end_block)
-      rett_run_blocks((rett_host_job){plan, &jobs[i].operands}, first_block, end_block, next,
+      rett_run_blocks((rett_host_job){plan, &jobs[i].operands, cold}, first_block, end_block, next,
                       scratch);
   }
 }
 
 static librettResult submit(const rett_device *device, const rett_job *jobs, size_t count,
                             librett_gpuStream_t stream) {
-  (void)device;
   (void)stream;
+  const rett_cpu *hardware = device->hardware;
   double bytes = 0;
   size_t scratch_bytes = 0;
   for (size_t i = 0; i < count; i++) {
@@ -110,13 +113,14 @@ static librettResult submit(const rett_device *device, const rett_job *jobs, siz
     scratch_bytes = needed > scratch_bytes ? needed : scratch_bytes;
     bytes += (double)plan->volume;
   }
+  const bool cold = bytes > (double)hardware->shared_cache;
   const int threads = count_threads(bytes);
   char *memory = malloc(threads * scratch_bytes + RETT_LINE); /* aligned_alloc is much slower */
   if (!memory)
     return RETT_NO_MEMORY("the threads' tile buffers");
   char *scratch = memory + -(uintptr_t)memory % RETT_LINE;
   if (threads == 1) {
-    run_share(jobs, count, 0, __builtin_inf(), scratch);
+    run_share(jobs, count, 0, INFINITY, cold, scratch);
   } else {
 #pragma omp parallel num_threads(threads)
     {
@@ -124,7 +128,7 @@ static librettResult submit(const rett_device *device, const rett_job *jobs, siz
       const int team = omp_get_num_threads();
       const int64_t share = (int64_t)(bytes / team);
       run_share(jobs, count, (double)(me * share),
-                me + 1 == team ? __builtin_inf() : (double)((me + 1) * share),
+                me + 1 == team ? INFINITY : (double)((me + 1) * share), cold,
                 scratch + me * scratch_bytes);
     }
   }

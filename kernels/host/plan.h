@@ -91,6 +91,7 @@ typedef struct {
   int32_t repeat_unit[RETT_REPEAT_COUNT]; /* bytes or rows for each index stepped back */
   int32_t in_run_bytes, out_run_bytes;    /* 0: no prefetching */
   int32_t tile_bytes, block_tiles, carried_rows;
+  bool distant_input, distant_output; /* fetched even in a job that is not cold */
   uint8_t isa, route, mover;
   uint8_t mover_isa; /* narrower than `isa` where that suits short runs */
   rett_nest nests[RETT_TABLE_COUNT];

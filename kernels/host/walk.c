@@ -99,8 +99,13 @@ rett_fetch rett_aim_fetch(const rett_host_job *job, const int64_t *block, float 
     out += rett_smaller(block[i], axis->extent - size) * axis->out;
   }
   rett_run *end = list->runs;
-  int64_t bytes = list_runs(plan, RETT_RUNS_IN, in, list->offsets, &end);
-  bytes += list_runs(plan, RETT_RUNS_OUT, out, list->offsets, &end);
+  int64_t bytes = 0;
+  if (job->cold || plan->distant_input)
+    bytes += list_runs(plan, RETT_RUNS_IN, in, list->offsets, &end);
+  if (job->cold || plan->distant_output)
+    bytes += list_runs(plan, RETT_RUNS_OUT, out, list->offsets, &end);
+  if (bytes == 0)
+    return (rett_fetch){0};
   *end = (rett_run){0, 0};
   const int64_t rate = (int64_t)((float)bytes * RETT_FETCH_UNIT / work) + 1;
   return (rett_fetch){list->runs[0], list->runs + 1, rate, 0};

@@ -9,6 +9,7 @@
 typedef struct {
   const rett_host_plan *plan;
   const rett_operands *operands;
+  bool cold; /* part of a batch that is too large to be in cache */
 } rett_host_job;
 
 /* Where a tile is, and how much of it repeats the tiles before it. */

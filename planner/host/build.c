@@ -79,9 +79,9 @@ static int32_t add_runs(rett_host_plan *plan, rett_table table, const rett_tenso
   const bool input = table == RETT_RUNS_IN;
   const rett_footprint *runs = input ? &block->in : &block->out;
   rett_nest *nest = open_table(plan, table);
-  const bool cold =
+  const bool may_fetch =
       tensor->usage.batched || (input ? tensor->distant_input : tensor->distant_output);
-  if (!cold || runs->count > RETT_MAX_RUNS || (!input && plan->route == RETT_STREAMED)) {
+  if (!may_fetch || runs->count > RETT_MAX_RUNS || (!input && plan->route == RETT_STREAMED)) {
     nest->length = 0;
     return 0;
   }
@@ -147,6 +147,8 @@ size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
   plan->block_tiles = block->tiles;
   plan->isa = (uint8_t)tensor->cpu->isa;
   plan->route = (uint8_t)route;
+  plan->distant_input = tensor->distant_input;
+  plan->distant_output = tensor->distant_output;
 
   uint8_t repeats[RETT_HOST_MAX_AXES];
   add_mover(plan, moves);

@@ -41,32 +41,32 @@ typedef enum {
  * Work overlaps waiting, so only their sum is a time. A streamed line that could have stayed in
  * cache is charged for being read again. */
 static const float nanoseconds[EVENT_COUNT][2] = {
-    [LOOP] = {1.47F, 1.13F},
-    [VECTOR] = {0.08F, 0.01F},
-    [ZIP] = {0.09F, 0.14F},
-    [LANE_LOAD] = {0.11F, 0.00F},
-    [LANE_STORE] = {0.16F, 0.13F},
-    [ELEMENT] = {0.19F, 0.15F},
-    [WINDOW] = {0.26F, 0.29F},
-    [EVICTED] = {0.15F, 0.40F},
-    [LONG_LOOP_LOAD] = {0.00F, 0.44F},
-    [CROWDED_READ] = {0.04F, 0.04F},
-    [TILE] = {6.41F, 1.17F},
-    [SPILL] = {0.04F, 0.95F},
-    [READ_LINE] = {0.15F, 0.00F},
-    [READ_ROW] = {0.09F, 0.39F},
-    [READ_RUN] = {0.03F, 6.27F},
-    [READ_REGION] = {0.00F, 5.87F},
-    [BUFFER_LINE] = {0.30F, 0.57F},
-    [BUFFER_ROW] = {1.09F, 1.46F},
-    [WRITE_LINE] = {0.27F, 2.72F},
-    [WRITE_ROW] = {0.01F, 2.89F},
-    [CROWDED_WRITE] = {0.60F, 0.67F},
-    [EVICTED_STORE] = {2.21F, 3.16F},
-    [STREAM_LINE] = {1.67F, 0.85F},
-    [CARRY] = {0.56F, 0.65F},
-    [CHAIN] = {1.48F, 6.06F},
-    [SHARED_LINE] = {15.39F, 19.17F},
+    [LOOP] = {1.38F, 1.39F},
+    [VECTOR] = {0.07F, 0.00F},
+    [ZIP] = {0.08F, 0.15F},
+    [LANE_LOAD] = {0.10F, 0.01F},
+    [LANE_STORE] = {0.14F, 0.13F},
+    [ELEMENT] = {0.16F, 0.15F},
+    [WINDOW] = {0.22F, 0.31F},
+    [EVICTED] = {0.16F, 0.38F},
+    [LONG_LOOP_LOAD] = {0.00F, 0.45F},
+    [CROWDED_READ] = {0.04F, 0.10F},
+    [TILE] = {6.26F, 1.29F},
+    [SPILL] = {0.04F, 0.96F},
+    [READ_LINE] = {0.17F, 0.00F},
+    [READ_ROW] = {0.08F, 0.41F},
+    [READ_RUN] = {0.05F, 5.82F},
+    [READ_REGION] = {0.00F, 5.32F},
+    [BUFFER_LINE] = {0.41F, 0.42F},
+    [BUFFER_ROW] = {0.89F, 1.65F},
+    [WRITE_LINE] = {0.28F, 2.45F},
+    [WRITE_ROW] = {0.07F, 3.24F},
+    [CROWDED_WRITE] = {0.67F, 0.72F},
+    [EVICTED_STORE] = {1.50F, 3.16F},
+    [STREAM_LINE] = {1.65F, 0.92F},
+    [CARRY] = {0.69F, 0.56F},
+    [CHAIN] = {1.50F, 5.20F},
+    [SHARED_LINE] = {15.40F, 18.36F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
@@ -79,16 +79,17 @@ static float overload(const rett_moves *moves, rett_role role, int rows) {
   if (rows <= WAYS)
     return 0;
   int sets = 1;
-  for (int i = 0, seen = 1; i < moves->rank && seen < rows; i++) {
-    const rett_move_axis *axis = &moves->axes[i];
+  const int rank = role == RETT_ALONG ? moves->rank : moves->across_rank;
+  for (int i = 0, seen = 1; i < rank && seen < rows; i++) {
+    const rett_move_axis *axis = &moves->axes[role == RETT_ALONG ? i : moves->across_order[i]];
     if (axis->role != role)
       continue;
+    const int64_t extent = rett_smaller(axis->extent, rett_steps(rows, seen));
     const int64_t stride = role == RETT_ALONG ? axis->in : axis->to;
     const int64_t turn = llabs((stride % PAGE + PAGE + PAGE / 2) % PAGE - PAGE / 2);
     const int64_t period = PAGE / rett_alignment(turn, PAGE);
-    const int64_t spread = llabs(stride) < PAGE / 2 ? PAGE : 1 + axis->extent * turn / RETT_LINE;
-    const int64_t distinct = period < spread ? period : spread;
-    sets *= (int)(distinct < axis->extent ? distinct : axis->extent);
+    const int64_t spread = llabs(stride) < PAGE / 2 ? PAGE : 1 + extent * turn / RETT_LINE;
+    sets *= (int)rett_smaller(extent, rett_smaller(period, spread));
     seen *= axis->extent;
   }
   return (float)rows / (float)(sets * WAYS);

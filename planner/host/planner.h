@@ -9,7 +9,7 @@ typedef struct {
   rett_isa isa;
   bool permutes_bytes;   /* by run-time indices, which SSE2 cannot */
   int64_t private_cache; /* bytes in a core's second level */
-  int64_t shared_cache;  /* bytes of the last level that a core can use */
+  int64_t shared_cache;  /* the most bytes of a tensor that stay in the last level */
 } rett_cpu;
 
 extern const rett_planner rett_host_planner;

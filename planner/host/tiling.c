@@ -23,8 +23,8 @@ static void measure_tensor(rett_tensor *tensor) {
     tensor->in_end += axis->in > 0 ? (axis->extent - 1) * axis->in : 0;
     tensor->ragged_input |= llabs(axis->in) > 4 * RETT_LINE && axis->in % RETT_LINE;
   }
-  tensor->distant_input = in_span > tensor->cpu->shared_cache / 3;
-  tensor->distant_output = out_span > tensor->cpu->shared_cache / 3;
+  tensor->distant_input = in_span > tensor->cpu->shared_cache;
+  tensor->distant_output = out_span > tensor->cpu->shared_cache;
 }
 
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {

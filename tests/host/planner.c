@@ -5,9 +5,9 @@
 #include "tests/support/oracle.h"
 #include "tests/support/suite.h"
 
-static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 32 << 20},
-                                {RETT_AVX2, true, 512 << 10, 16 << 20},
-                                {RETT_BASELINE, true, 2 << 20, 32 << 20}};
+static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 10 << 20},
+                                {RETT_AVX2, true, 512 << 10, 5 << 20},
+                                {RETT_BASELINE, true, 2 << 20, 10 << 20}};
 enum { CPU_COUNT = sizeof cpus / sizeof cpus[0] };
 
 static rett_shape shape_of(const test_case *c) {

@@ -26,7 +26,7 @@ static librettResult cramped_device(librett_gpuStream_t stream, const rett_devic
 /* Stands in for the GPU, and plans for small tensors as the host does for large ones. */
 static void add_cramped_host(const rett_device *host) {
   cramped_cpu = *(const rett_cpu *)host->hardware;
-  cramped_cpu.shared_cache = 4096;
+  cramped_cpu.shared_cache = 1024;
   cramped_backend = rett_host_backend;
   cramped_backend.device_of = cramped_device;
   rett_replace_gpu_backend(&cramped_backend);
