@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
   uint64_t units;
   rett_digit_list digits;
+  bool ragged; /* the first digit runs along rows of a view, whose ends lie inside sectors */
   bool halves; /* a unit is one complex number, aligned only as its parts are */
 } rett_trivial_job;
 
@@ -90,8 +91,13 @@ typedef struct {
 
   uint32_t columns, rows, lines, line_bytes; /* from one box to the next */
   uint32_t halo_rows, halo_bytes;            /* loaded ahead of those, for the windows */
-  uint32_t window;      /* lines move back to start on multiples of this; zero: they stay */
-  uint32_t cut_columns; /* columns that each step of the last row digit uses up */
+  uint32_t window; /* lines move back to start on multiples of this; zero: they stay */
+
+  /* Packed only. When a whole output run leaves room, a box stacks layers along a further axis,
+   * which is then the last digit of a row. `rows` and `lines` count those of all its layers. */
+  uint32_t layers, layer_lines;
+  rett_divisor by_layer_lines;
+  int64_t all_layers, layer_out;
 
   uint32_t lanes, groups; /* threads along a row, and such groups in the block */
   uint32_t slots;         /* output vectors that a line can touch */
@@ -110,10 +116,10 @@ typedef struct {
 
   uint8_t column_digit, row_digit; /* the places of the walk that count boxes along each */
   rett_digit_list walk;            /* block number to both tensors */
-  rett_digit_list row_source;      /* row to the input */
-  rett_digit_list line_target;     /* line to the output */
-  rett_digit_list row_stage;       /* packed only: row of the box to shared memory, in `out` */
-  rett_digit_list column_stage;    /* likewise for a column */
+  rett_digit_list row_source;   /* row to the input; `out` counts the columns cut off before it */
+  rett_digit_list line_target;  /* line to the output */
+  rett_digit_list row_stage;    /* packed only: row of the box to shared memory, in `out` */
+  rett_digit_list column_stage; /* likewise for a column */
   rett_digit digits[RETT_BOX_DIGITS];
 } rett_box_arguments;
 

@@ -83,8 +83,7 @@ RETT_INLINE Row describe_row(uint32_t number, const Corner &corner, const char *
       int64_t{corner.along_rows} * box.rows + least(number, last_number) - box.halo_rows;
   const int64_t index = wanted < 0 ? 0 : least(wanted, box.all_rows - 1);
   const Place<uint64_t> source = locate(index, box.digits, box.row_source);
-  const uint64_t used =
-      uint64_t{corner.along_columns} * box.columns + (Packed ? source.rest * box.cut_columns : 0);
+  const uint64_t used = uint64_t{corner.along_columns} * box.columns + (Packed ? source.out : 0);
   const int32_t columns = clamp(box.all_columns - static_cast<int64_t>(used), box.columns);
 
   Row row = {};
@@ -105,14 +104,20 @@ RETT_INLINE Row describe_row(uint32_t number, const Corner &corner, const char *
 template <int Unit, bool Packed>
 RETT_INLINE Line describe_line(uint32_t number, const Corner &corner, const char *out,
                                uint32_t skew, const rett_box_arguments &box) {
-  const uint64_t index = uint64_t{corner.along_columns} * box.lines + number;
-  if (index >= static_cast<uint64_t>(box.all_lines))
+  const bool layered = Packed && box.layers > 1;
+  const uint32_t layer = layered ? divide(number, box.by_layer_lines) : 0;
+  const uint64_t index =
+      uint64_t{corner.along_columns} * box.layer_lines + (number - layer * box.layer_lines);
+  if (index >= static_cast<uint64_t>(box.all_lines) ||
+      (layered && corner.along_rows * box.layers + layer >= box.all_layers))
     return {};
-  const int64_t start = corner.out + locate(index, box.digits, box.line_target).out;
+  const int64_t start =
+      corner.out + layer * box.layer_out + locate(index, box.digits, box.line_target).out;
   const uint32_t address = misalignment(out, 256) + static_cast<uint32_t>(start) - skew;
   const uint32_t lead = address & ((box.window ? box.window : uint32_t{RETT_VECTOR}) - 1);
   const uint32_t end = box.window ? (lead + box.line_bytes) & -box.window : lead + box.line_bytes;
-  const int64_t left = box.all_line_bytes - int64_t{corner.along_rows} * box.line_bytes;
+  const int64_t left =
+      box.all_line_bytes - (layered ? 0 : int64_t{corner.along_rows} * box.line_bytes);
   Line line;
   line.out = start - lead;
   line.stage = line_stage<Unit, Packed>(number, box) + box.halo_bytes - lead;
@@ -128,8 +133,7 @@ RETT_INLINE Line describe_line(uint32_t number, const Corner &corner, const char
   return line;
 }
 
-/* The column table is stored lane by lane, so that the threads of a row read it without conflicts.
- */
+/* The column table is laid out so that the threads of a row read it without conflicts. */
 template <int Unit, bool Packed, rett_load Load>
 RETT_INLINE void fill_tables(const Thread &thread, const rett_operands &operands, uint32_t skew,
                              const rett_box_arguments &box) {

@@ -47,6 +47,16 @@ template <int Unit, bool Arithmetic> struct Trivial {
     }
     locate(places, digits, job.digits);
 
+    if (job.ragged) { /* as for the lines of a box */
+      RETT_UNROLL
+      for (int i = 0; i < Count; i++) {
+        const rett_digit &row = digits[job.digits.first];
+        const Index column = Place<Index>{first + i * RETT_GPU_THREADS}.take(row);
+        if (inside[i] && (column == 0 || column + 1 == row.extent))
+          prefetch(operands.out + places[i].out);
+      }
+    }
+
     Bits<Unit> values[Count] = {}, olds[Count] = {};
     RETT_UNROLL
     for (int i = 0; i < Count; i++) {

@@ -14,6 +14,7 @@ typedef struct {
   rett_load load;
   int columns, rows, lines, line_bytes;
   int halo_rows, halo_bytes, window;
+  int layers, layer_lines, layer_axis; /* -1 with one layer */
   int lanes, groups, slots;
   int in_grain, out_grain; /* the alignment of every row and of every line */
   int64_t boxes_along_columns, boxes_along_rows, blocks;
@@ -34,6 +35,12 @@ bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *b
 
 /* Picks the swizzle of a sized box, and returns how many times over its worst bank is used. */
 int rett_box_avoid_conflicts(rett_box *box);
+
+/* Whether the blocks differ along this axis, and no box has two steps of it. */
+static inline bool rett_box_walks(const rett_box *box, int axis) {
+  return axis >= box->split.out.axes && !(box->split.in_mask >> axis & 1) &&
+         axis != box->layer_axis;
+}
 
 static inline bool rett_box_stages_plainly(const rett_box *box) {
   return box->runs->unit < 4 && box->swizzle_shift == RETT_NO_SWIZZLE &&

@@ -7,12 +7,18 @@ static bool is_shared(const rett_box *box, int axis) {
   return box->split.shared_mask >> axis & 1;
 }
 
+static int64_t out_granules(const rett_box *box) {
+  return rett_divide_up(box->split.out.total, box->split.out.granule);
+}
+
 int rett_box_row_stage(const rett_box *box, rett_axis *axes) {
   int count = 0;
   for (int axis = 0; axis < box->split.out.core; axis++)
     if (!is_shared(box, axis))
       axes[count++] = (rett_axis){box->runs->axes[axis].extent, 0, box->runs->axes[axis].out};
-  axes[count++] = (rett_axis){0, 0, box->split.out.granule * box->runs->unit};
+  axes[count++] = (rett_axis){out_granules(box), 0, box->split.out.granule * box->runs->unit};
+  if (box->layers > 1)
+    axes[count++] = (rett_axis){0, 0, box->layer_lines * box->pitch};
   return count;
 }
 
@@ -37,7 +43,9 @@ static int row_source(const rett_box *box, rett_axis *axes) {
     if (!is_shared(box, axis))
       axes[count++] = (rett_axis){box->runs->axes[axis].extent, box->runs->axes[axis].in, 0};
   if (box->split.cut)
-    axes[count++] = (rett_axis){0, box->columns * box->runs->step, 0};
+    axes[count++] = (rett_axis){out_granules(box), box->columns * box->runs->step, box->columns};
+  if (box->layers > 1)
+    axes[count++] = (rett_axis){0, box->runs->axes[box->layer_axis].in, 0};
   return count;
 }
 
@@ -67,9 +75,11 @@ void rett_box_grid_of(const rett_box *box, rett_box_grid *grid) {
   grid->column_place = -1;
   if (box->columns_first)
     grid->column_place = count_boxes(grid, columns);
-  grid->row_place = count_boxes(grid, (rett_axis){box->boxes_along_rows, 0, box->line_bytes});
+  const int64_t next_rows =
+      box->layers > 1 ? box->layers * runs->axes[box->layer_axis].out : box->line_bytes;
+  grid->row_place = count_boxes(grid, (rett_axis){box->boxes_along_rows, 0, next_rows});
   for (int axis = split->out.axes; axis < runs->rank; axis++) {
-    if (!(split->in_mask >> axis & 1))
+    if (rett_box_walks(box, axis))
       grid->axes[grid->rank++] = runs->axes[axis];
     else if (axis == split->last_column_axis && grid->column_place < 0)
       grid->column_place = count_boxes(grid, columns);
@@ -126,9 +136,11 @@ size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan 
 
   rett_box_arguments *arguments = &plan->box;
   arguments->all_columns = split->in.total;
-  arguments->all_rows = rett_divide_up(split->out.total, split->out.granule) *
-                        (split->out.granule / split->shared_units);
-  arguments->all_lines = split->cut ? box->lines : split->in.total / split->shared_units;
+  arguments->all_layers = box->layers > 1 ? box->runs->axes[box->layer_axis].extent : 1;
+  arguments->layer_out = box->layers > 1 ? box->runs->axes[box->layer_axis].out : 0;
+  arguments->all_rows =
+      arguments->all_layers * out_granules(box) * (split->out.granule / split->shared_units);
+  arguments->all_lines = split->cut ? box->layer_lines : split->in.total / split->shared_units;
   arguments->all_line_bytes = split->out.total * box->runs->unit;
   arguments->step = box->runs->step;
   arguments->columns = (uint32_t)box->columns;
@@ -138,7 +150,9 @@ size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan 
   arguments->halo_rows = (uint32_t)box->halo_rows;
   arguments->halo_bytes = (uint32_t)box->halo_bytes;
   arguments->window = (uint32_t)box->window;
-  arguments->cut_columns = split->cut ? arguments->columns : 0;
+  arguments->layers = (uint32_t)box->layers;
+  arguments->layer_lines = (uint32_t)box->layer_lines;
+  arguments->by_layer_lines = rett_divisor_of(box->layer_lines);
   arguments->lanes = (uint32_t)box->lanes;
   arguments->groups = (uint32_t)box->groups;
   arguments->slots = (uint32_t)box->slots;

@@ -22,7 +22,6 @@ void rett_box_split(const rett_runs *runs, const rett_recipe *recipe, rett_box *
   rett_split_runs(runs, settings[RETT_RECIPE_ROW_BYTES] / runs->unit,
                   settings[RETT_RECIPE_BOX_BYTES] / runs->unit, settings[RETT_RECIPE_CUT],
                   &box->split);
-  box->packed = box->split.shared_mask != 0 || runs->step != runs->unit;
 }
 
 static void size_columns(const rett_task *task, int row_bytes, rett_box *box) {
@@ -53,14 +52,13 @@ static int64_t line_starts(const rett_task *task, const rett_box *box) {
   return starts;
 }
 
-/* The block loads whole passes of rows, so it takes as many as fill them. */
-static bool size_rows(const rett_task *task, int box_bytes, rett_box *box) {
+static bool size_rows(const rett_task *task, int room, rett_box *box) {
   const rett_split *split = &box->split;
   const int64_t granule_bytes = split->out.granule * box->runs->unit;
   const int64_t granule_rows = split->out.granule / split->shared_units;
   const int64_t total = rett_divide_up(split->out.total, split->out.granule);
   const int64_t starts = line_starts(task, box);
-  const int room = RETT_GPU_THREADS / box->lanes * (box_bytes / (RETT_GPU_THREADS * RETT_VECTOR));
+
   const int64_t most = room > granule_rows ? room / granule_rows : 1;
 
   int64_t granules = rett_piece_length(total, most, granule_bytes, LINE_ALIGNMENT);
@@ -92,6 +90,25 @@ static bool size_rows(const rett_task *task, int box_bytes, rett_box *box) {
   box->halo_rows = (int)(halo * granule_rows);
   box->halo_bytes = (int)(halo * granule_bytes);
   return true;
+}
+
+static void stack_layers(int room, rett_box *box) {
+  const rett_runs *runs = box->runs;
+  box->layers = 1;
+  box->layer_lines = box->lines;
+  box->layer_axis = -1;
+  if (box->boxes_along_rows > 1 || room < 2 * box->rows)
+    return;
+  int axis = box->split.out.axes;
+  while (axis < runs->rank && !rett_box_walks(box, axis))
+    axis++;
+  if (axis == runs->rank || runs->axes[axis].extent > INT32_MAX / box->rows)
+    return;
+  box->layer_axis = axis;
+  box->layers = (int)rett_piece_length(runs->axes[axis].extent, room / box->rows, 1, 1);
+  box->boxes_along_rows = rett_divide_up(runs->axes[axis].extent, box->layers);
+  box->rows *= box->layers;
+  box->lines *= box->layers;
 }
 
 static rett_load choose_load(const rett_box *box) {
@@ -140,13 +157,13 @@ static void lay_out_memory(rett_box *box) {
 static int64_t count_blocks(const rett_box *box) {
   int64_t blocks = box->boxes_along_columns * box->boxes_along_rows;
   for (int axis = box->split.out.axes; axis < box->runs->rank; axis++)
-    if (!(box->split.in_mask >> axis & 1))
+    if (rett_box_walks(box, axis))
       blocks *= box->runs->axes[axis].extent;
   return blocks;
 }
 
 static bool digits_fit(const rett_box *box) {
-  enum { BOX_COUNTS = 2, LIST_ENDS = 4 };
+  enum { BOX_COUNTS = 2, LIST_ENDS = 5 };
   const int shared = __builtin_popcountll(box->split.shared_mask);
   const int stages = box->split.in.core + box->split.out.core - shared;
   return box->runs->rank - shared + stages + BOX_COUNTS + LIST_ENDS <= RETT_BOX_DIGITS;
@@ -158,9 +175,14 @@ bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *b
   box->accumulates = task->usage.accumulate;
   box->window = settings[RETT_RECIPE_WINDOW];
   size_columns(task, settings[RETT_RECIPE_ROW_BYTES], box);
-  if (box->lanes > RETT_GPU_THREADS || !digits_fit(box) ||
-      !size_rows(task, settings[RETT_RECIPE_BOX_BYTES], box))
+  /* The block loads whole passes of rows, so there is room for as many as fill them. */
+  const int room = RETT_GPU_THREADS / box->lanes *
+                   (settings[RETT_RECIPE_BOX_BYTES] / (RETT_GPU_THREADS * RETT_VECTOR));
+  if (room == 0 || !digits_fit(box) || !size_rows(task, room, box))
     return false;
+  stack_layers(room, box);
+  box->packed =
+      box->split.shared_mask != 0 || box->layers > 1 || box->runs->step != box->runs->unit;
   box->load = choose_load(box);
   box->swizzle_shift = RETT_NO_SWIZZLE;
   size_stage(box);

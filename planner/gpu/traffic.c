@@ -43,7 +43,7 @@ static float share_beyond(float delay, float scale) {
 /* Runs join into ones of `longer` bytes. At `share` of the joints the next comes `delay` later; at
  * the others it is in the same block. */
 static void join(chain *runs, int64_t longer, float share, float delay) {
-  const float count = 1 / (float)runs->run - 1 / (float)longer;
+  const float count = rett_most(1 / (float)runs->run - 1 / (float)longer, 0);
   const float grain = (float)rett_alignment(runs->run | runs->grain, (int64_t)BURST_BYTES);
   const float split = grain < runs->sector ? count * (1 - grain / runs->sector) : 0;
   const float near = rett_least((float)longer / BURST_BYTES, 1); /* several breaks share a burst */
@@ -141,7 +141,7 @@ static void schedule_box(const rett_box *box, schedule *when) {
     } else if (place == grid.row_place) {
       when->next_line = delay;
     } else {
-      while (split->in_mask >> axis & 1)
+      while (!rett_box_walks(box, axis))
         axis++;
       when->share[axis] = 1;
       when->delay[axis++] = delay;
@@ -163,9 +163,17 @@ static void schedule_box(const rett_box *box, schedule *when) {
     if (!(split->shared_mask >> axis & 1)) {
       const float extent = (float)runs->axes[axis].extent;
       out_pages *= schedule_box_axis(when, axis, extent, (float)runs->axes[axis].out, apart,
-                                     (float)box->lines, when->next_row);
+                                     (float)box->layer_lines, when->next_row);
       apart *= extent;
     }
+  }
+  if (box->layers > 1) {
+    const rett_axis *axis = &runs->axes[box->layer_axis];
+    const float extent = (float)axis->extent, layers = (float)box->layers;
+    in_pages *= schedule_box_axis(when, box->layer_axis, extent, (float)axis->in, 1, layers,
+                                  when->next_line);
+    out_pages *= schedule_box_axis(when, box->layer_axis, extent, (float)axis->out, 1, layers,
+                                   when->next_line);
   }
   when->pages = in_pages + out_pages;
 }
@@ -177,7 +185,10 @@ static breaks box_reads(const rett_task *task, const rett_box *box, const schedu
   chain reads = start_chain(task, box->columns * step, box->in_grain);
   if (split->cut)
     join(&reads, split->in.total * step,
-         (float)(split->out.granule * runs->unit) / (float)box->line_bytes, when->next_line);
+         box->line_bytes >= split->out.total * runs->unit
+             ? 0
+             : (float)(split->out.granule * runs->unit) / (float)box->line_bytes,
+         when->next_line);
   else
     join(&reads, split->in.total * step, 1, when->next_row);
   for (int i = split->in.axes; i < runs->in_axes && reads.run < LONG_RUN; i++) {

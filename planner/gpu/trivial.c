@@ -23,6 +23,15 @@ rett_trivial_layout rett_lay_out_trivial(const rett_task *task) {
   return layout;
 }
 
+static bool has_ragged_rows(const rett_task *task, const rett_trivial_layout *layout) {
+  const rett_shape *shape = task->shape;
+  int64_t ends = shape->element_bytes | task->usage.out_alignment;
+  for (int i = 0; i < shape->rank; i++)
+    ends |= shape->axes[i].out;
+  return shape->rank > 0 && shape->axes[0].out > shape->element_bytes &&
+         shape->element_bytes > layout->unit && ends % RETT_SECTOR != 0;
+}
+
 size_t rett_build_trivial(const rett_task *task, const rett_trivial_layout *layout,
                           rett_gpu_plan *plan) {
   const rett_shape *shape = task->shape;
@@ -38,6 +47,7 @@ size_t rett_build_trivial(const rett_task *task, const rett_trivial_layout *layo
   plan->blocks = (uint32_t)layout->blocks;
   plan->long_trivial.job.units = (uint64_t)layout->units;
   plan->long_trivial.job.digits.count = (uint8_t)layout->digits;
+  plan->long_trivial.job.ragged = has_ragged_rows(task, layout);
   plan->long_trivial.job.halves = layout->halves;
 
   rett_digit *digit = plan->long_trivial.digits;
