@@ -80,19 +80,26 @@ RETT_INLINE Bits<Bytes> combine_as(const rett_scaling &scaling, const Bits<Bytes
   }
 }
 
+template <int Widest, int Bytes>
+RETT_INLINE Bits<Bytes> combine_complex(const rett_scaling &scaling, const Bits<Bytes> &in,
+                                        const Bits<Bytes> &out) {
+  return Widest >= 16 && scaling.type == RETT_COMPLEX128
+             ? combine_as<Native<double>, true, Widest>(scaling, in, out)
+             : combine_as<Native<float>, true, Widest>(scaling, in, out);
+}
+
 /* Types of more than `Widest` bytes never reach the kernel, so they get no code. */
 template <int Widest, int Bytes>
 RETT_INLINE Bits<Bytes> combine(const rett_scaling &scaling, const Bits<Bytes> &in,
                                 const Bits<Bytes> &out) {
 
-  if (Widest >= 16 && scaling.type == RETT_COMPLEX128)
-    return combine_as<Native<double>, true, Widest>(scaling, in, out);
+  if (Widest >= 8 && scaling.type >= RETT_COMPLEX64)
+    return combine_complex<Widest>(scaling, in, out);
   if (Widest >= 8 && scaling.type == RETT_FLOAT64)
     return combine_as<Native<double>, false, Widest>(scaling, in, out);
   if (Widest >= 4 && scaling.type == RETT_FLOAT32)
     return combine_as<Native<float>, false, Widest>(scaling, in, out);
-  if (Widest >= 8 && scaling.type == RETT_COMPLEX64)
-    return combine_as<Native<float>, true, Widest>(scaling, in, out);
+
   if (scaling.type == RETT_FLOAT16)
     return combine_as<Half<false>, false, Widest>(scaling, in, out);
   return combine_as<Half<true>, false, Widest>(scaling, in, out);

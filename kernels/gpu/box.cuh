@@ -27,25 +27,17 @@ template <int Unit, bool Packed, rett_load Load, bool Arithmetic> struct Box {
 
   static constexpr int widest = Arithmetic ? Unit : 0; /* number, in bytes */
 
-  /* Vectors must hold whole numbers, even when a complex output is aligned only as its parts are.
-   */
-  static RETT_INLINE uint32_t skew(const rett_operands &operands) {
-    if (widest < 8 || operands.scaling.type < RETT_COMPLEX64)
-      return 0;
-    return misalignment(operands.out, operands.scaling.type == RETT_COMPLEX64 ? 8 : 16);
-  }
-
   template <int Phase>
   static RETT_INLINE void phase(const Thread &thread, const rett_operands &operands,
                                 const Arguments &box) {
     if constexpr (Phase == 0) {
-      fill_tables<Unit, Packed, Load>(thread, operands, skew(operands), box);
+      fill_tables<Unit, Packed, Load>(thread, operands, skew_of<widest>(operands), box);
     } else if constexpr (Phase == 1) {
       if (Arithmetic && operands.scaling.accumulate)
-        request_old_values(thread, operands.out, skew(operands), box);
+        request_old_values(thread, operands.out, skew_of<widest>(operands), box);
       load_rows<Unit, Packed, Load>(thread, operands.in, box);
     } else {
-      store_lines<widest, Packed>(thread, operands, skew(operands), box);
+      store_lines<widest, Packed>(thread, operands, box);
     }
   }
 };

@@ -74,20 +74,47 @@ template <int Grain> RETT_INLINE void write_slot(const Slot &slot, const Vector 
   });
 }
 
-/* `Widest` is as for combine; zero means a plain transpose. */
+/* How far the output's complex numbers lie off their own size: it may be aligned only as their
+ * parts are. `Widest` is as for combine; zero means a plain transpose. */
+template <int Widest> RETT_INLINE uint32_t overhang(const rett_operands &operands) {
+  if (Widest < 8 || operands.scaling.type < RETT_COMPLEX64)
+    return 0;
+  return misalignment(operands.out, operands.scaling.type == RETT_COMPLEX64 ? 8 : 16);
+}
+
+/* A complex beta needs both old parts of a number in the thread that overwrites them, so then the
+ * slots follow the numbers, and are written in pieces. */
+template <int Widest> RETT_INLINE uint32_t skew_of(const rett_operands &operands) {
+  return operands.scaling.beta[1] != 0 ? overhang<Widest>(operands) : 0;
+}
+
 template <int Widest, bool Packed>
-RETT_INLINE void store_lines(const Thread &thread, const rett_operands &operands, uint32_t skew,
+RETT_INLINE Vector compute_slot(const Thread &thread, const Slot &slot, const rett_scaling &scaling,
+                                uint32_t straddle, const rett_box_arguments &box) {
+  const Vector old = scaling.accumulate ? read_old_value(slot) : Vector{};
+  if (straddle == 0)
+    return combine<Widest>(scaling, read_stage<Packed>(thread, slot.stage, box), old);
+  /* The slot starts and ends inside numbers, so it is cut from the two vectors that hold them. */
+  const uint32_t rest = RETT_VECTOR - straddle;
+  const Vector before = combine_complex<Widest>(
+      scaling, read_stage<Packed>(thread, slot.stage - straddle, box), realign({}, old, rest));
+  const Vector after = combine_complex<Widest>(
+      scaling, read_stage<Packed>(thread, slot.stage + rest, box), realign(old, {}, rest));
+  return realign(before, after, straddle);
+}
+
+template <int Widest, bool Packed>
+RETT_INLINE void store_lines(const Thread &thread, const rett_operands &operands,
                              const rett_box_arguments &box) {
+  const uint32_t skew = skew_of<Widest>(operands), straddle = overhang<Widest>(operands) - skew;
   if constexpr (Widest > 0)
     finish_copies();
   for_slots(thread, operands.out, skew, box, [&](const Slot &slot) {
-    const Vector value = read_stage<Packed>(thread, slot.stage, box);
     if constexpr (Widest > 0)
       write_slot<2>(slot,
-                    combine<Widest>(operands.scaling, value,
-                                    operands.scaling.accumulate ? read_old_value(slot) : Vector{}));
+                    compute_slot<Widest, Packed>(thread, slot, operands.scaling, straddle, box));
     else
-      write_slot<1>(slot, value);
+      write_slot<1>(slot, read_stage<Packed>(thread, slot.stage, box));
   });
 }
 

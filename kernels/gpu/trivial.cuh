@@ -12,7 +12,7 @@ namespace rett {
 template <int Unit, bool Arithmetic> struct Trivial {
   using Arguments = rett_trivial_arguments;
   static constexpr int phases = 1;
-  static constexpr int resident_blocks = Arithmetic ? 5 : 8;
+  static constexpr int resident_blocks = Arithmetic ? 4 : 8;
   static constexpr int per_thread = RETT_TRIVIAL_UNITS(Unit);
   static constexpr bool may_halve = Arithmetic && Unit >= 8;
 
@@ -96,7 +96,7 @@ template <int Unit, bool Arithmetic> struct Trivial {
 template <int Unit, bool Arithmetic> struct Batch {
   using Arguments = rett_batch_arguments;
   static constexpr int phases = 1;
-  static constexpr int resident_blocks = Arithmetic ? 5 : 8;
+  static constexpr int resident_blocks = Arithmetic ? 4 : 8;
 
   template <int Phase>
   static RETT_INLINE void phase(const Thread &thread, const rett_operands &,

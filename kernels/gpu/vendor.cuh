@@ -36,7 +36,7 @@
 
 namespace rett {
 
-template <int Bytes> struct __attribute__((aligned(Bytes < 4 ? 4 : Bytes), may_alias)) Bits {
+template <int Bytes> struct __attribute__((aligned((Bytes + 3) / 4 * 4), may_alias)) Bits {
   static constexpr int count = (Bytes + 3) / 4;
   uint32_t word[count];
 };

@@ -1,8 +1,8 @@
 """Refits the weights of the GPU cost model to timed candidates, and reports its regret.
 
-    librett-bench --seed 101 --mode candidates --repeats 3 --csv fit.csv
-    cmake --build build --target librett-cost-terms
-    python planner/gpu/refit/refit.py build/bin/librett-cost-terms fit.csv --write
+librett-bench --seed 101 --mode candidates --repeats 3 --csv fit.csv
+cmake --build build --target librett-cost-terms
+python planner/gpu/refit/refit.py build/bin/librett-cost-terms fit.csv --write
 """
 
 from __future__ import annotations
