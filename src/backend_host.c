@@ -13,7 +13,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { BYTES_PER_THREAD = 256 << 10 }; /* less does not pay for waking one */
+enum { BYTES_PER_THREAD = 128 << 10 }; /* less does not pay for waking one */
 
 #if defined(__x86_64__)
 static const char *const isa_names[RETT_ISA_COUNT] = {"sse2", "avx2", "avx512"};

@@ -12,15 +12,17 @@ RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char 
                                     bool ends) {
   const rett_host_plan *plan = context->plan;
   const int64_t *along = context->tables[RETT_ALONG_IN];
+  const int64_t first = context->done[RETT_ALONG];
   const int64_t length = plan->nests[RETT_ALONG_IN].length;
   const int64_t bytes = plan->element_bytes;
   const int64_t step = plan->along_step;
   rett_fetch fetch = context->fetch;
-  for (int origin = 0; origin < plan->nests[RETT_ORIGINS_IN].length; origin++) {
+  for (int64_t origin = context->done[RETT_ORIGINS]; origin < plan->nests[RETT_ORIGINS_IN].length;
+       origin++) {
     const char *source = in + context->tables[RETT_ORIGINS_IN][origin];
     char *target = to + context->tables[RETT_ORIGINS_TO][origin];
     if (size == LONG_ELEMENT) {
-      for (int64_t i = 0; i < length; i++) {
+      for (int64_t i = first; i < length; i++) {
         rett_fetch_ahead(&fetch, bytes);
         copy_long(target + i * step, source + along[i], bytes);
       }
@@ -28,7 +30,7 @@ RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char 
     }
     rett_fetch_ahead(&fetch, length * bytes);
 #pragma GCC unroll 4
-    for (int64_t i = 0; i < length; i++)
+    for (int64_t i = first; i < length; i++)
       if (ends)
         copy_ends(target + i * step, source + along[i], bytes, size);
       else

@@ -12,12 +12,13 @@ typedef struct {
   char **ends; /* where the row stopped; NULL if nothing is kept */
 } rett_carry;
 
-/* What stays the same from tile to tile. */
+/* What the kernels of one run share. */
 typedef struct {
   const rett_host_plan *plan;
   const int64_t *tables[RETT_RUNS_IN];
   const rett_scaling *scaling;
   const char *in_end;
+  int64_t done[RETT_ACROSS + 1]; /* entries of the mover's tables that this tile can skip */
   rett_carry carry;
   rett_fetch fetch;
 } rett_context;

@@ -69,8 +69,17 @@ typedef struct {
   int32_t windows, bytes;
 } rett_shuffle;
 
-/* What a step back along an axis repeats: the start of each row, or some of the rows. */
-typedef enum { RETT_IN_ROW, RETT_INNER_ROWS, RETT_OUTER_ROWS, RETT_REPEAT_COUNT } rett_repeat;
+/* What a step back along an axis repeats, and so can be skipped: in a direct plan the start of one
+ * of the mover's tables, and otherwise the start of each row or some of the rows. */
+typedef enum {
+  RETT_ORIGINS,
+  RETT_ALONG,
+  RETT_ACROSS,
+  RETT_IN_ROW,
+  RETT_INNER_ROWS,
+  RETT_OUTER_ROWS,
+  RETT_REPEAT_COUNT
+} rett_repeat;
 
 /* An axis with more than one tile. */
 typedef struct {
@@ -88,7 +97,7 @@ typedef struct {
   int64_t along_step;    /* between the destinations of an output run's elements */
   int32_t element_bytes; /* what the mover keeps whole */
   int32_t row_bytes;
-  int32_t repeat_unit[RETT_REPEAT_COUNT]; /* bytes or rows for each index stepped back */
+  int32_t repeat_unit[RETT_REPEAT_COUNT]; /* entries, bytes or rows for each index stepped back */
   int32_t in_run_bytes, out_run_bytes;    /* 0: no prefetching */
   int32_t tile_bytes, block_tiles, carried_rows;
   bool distant_input, distant_output; /* fetched even in a job that is not cold */

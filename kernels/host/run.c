@@ -75,6 +75,8 @@ static void run_tile(rett_context *context, const rett_operands *operands,
   const rett_kernels *kernels = kernel_sets[plan->isa];
   const bool scaled = operands->scaling.type != RETT_BYTES;
   char *out = operands->out + tile->out;
+  for (int role = RETT_ORIGINS; role <= RETT_ACROSS; role++)
+    context->done[role] = tile->repeated[role] * plan->repeat_unit[role];
   kernel_sets[plan->mover_isa]->move[plan->mover](context, operands->in + tile->in,
                                                   plan->route == RETT_DIRECT ? out : buffer);
   if (plan->route == RETT_STAGED)

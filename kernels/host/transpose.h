@@ -137,15 +137,18 @@ RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, ch
   const int64_t width = mover == RETT_HALF_LANE ? RETT_PIECE / 2 : VECTOR_BYTES;
   const int64_t outer_step = width / size;
   const int64_t inner_step = mover >= RETT_SQUARE ? outer_step : RETT_PIECE / size;
+  const int64_t outer_first = context->done[along_inside ? RETT_ACROSS : RETT_ALONG];
+  const int64_t inner_first = context->done[along_inside ? RETT_ALONG : RETT_ACROSS];
   const int64_t outer_end = nests[along_inside ? RETT_ACROSS_TO : RETT_ALONG_IN].length;
   const int64_t inner_end = nests[along_inside ? RETT_ALONG_IN : RETT_ACROSS_TO].length;
-  for (int origin = 0; origin < nests[RETT_ORIGINS_IN].length; origin++) {
+  for (int64_t origin = context->done[RETT_ORIGINS]; origin < nests[RETT_ORIGINS_IN].length;
+       origin++) {
     const char *source = in + context->tables[RETT_ORIGINS_IN][origin];
     char *target = to + context->tables[RETT_ORIGINS_TO][origin];
-    for (int64_t outer = 0; outer < outer_end; outer += outer_step) {
+    for (int64_t outer = outer_first; outer < outer_end; outer += outer_step) {
       const int64_t outer_at = rett_smaller(outer, outer_end - outer_step);
       rett_fetch_burst(&context->fetch, inner_end * width);
-      for (int64_t inner = 0; inner < inner_end; inner += inner_step) {
+      for (int64_t inner = inner_first; inner < inner_end; inner += inner_step) {
         const int64_t inner_at = rett_smaller(inner, inner_end - inner_step);
         const int64_t i = along_inside ? outer_at : inner_at;
         const int64_t j = along_inside ? inner_at : outer_at;

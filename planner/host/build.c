@@ -57,13 +57,13 @@ static void add_mover(rett_host_plan *plan, const rett_moves *moves) {
       plan->tile_end += (moves->axes[i].extent - 1) * moves->axes[i].in;
 }
 
-/* Also tells, for each axis that is cut, what stepping back along it repeats. */
 static void add_rows(rett_host_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
-                     uint8_t repeats[RETT_HOST_MAX_AXES]) {
+                     uint8_t *repeats) {
   rett_nest *rows = open_table(plan, RETT_ROWS_OUT);
-  memset(repeats, RETT_IN_ROW, RETT_HOST_MAX_AXES);
+  if (plan->route == RETT_DIRECT)
+    return;
   plan->repeat_unit[RETT_IN_ROW] = (int32_t)tensor->axes[tile->row_axes - 1].out;
-  for (int i = 0; i < tile->rank && plan->route != RETT_DIRECT; i++) {
+  for (int i = 0; i < tile->rank; i++) {
     const int axis = tile->in_buffer[i];
     if (axis < tile->row_axes)
       continue;
@@ -73,15 +73,34 @@ static void add_rows(rett_host_plan *plan, const rett_tensor *tensor, const rett
   }
 }
 
+/* A mover can skip what is repeated along the slowest axis of each table, unless that is reversed.
+ */
+static void let_mover_skip(rett_host_plan *plan, const rett_tile *tile, const rett_moves *moves,
+                           uint8_t *repeats) {
+  const int32_t lengths[] = {moves->origins, moves->along, moves->across};
+  for (rett_role role = RETT_ORIGINS; role <= RETT_ACROSS; role++) {
+    int slowest = moves->rank - 1;
+    while (slowest >= 0 && moves->axes[slowest].role != role)
+      slowest--;
+    if (slowest < 0)
+      continue;
+    if (role == RETT_ACROSS)
+      slowest = moves->across_order[moves->across_rank - 1];
+    if (role == RETT_ACROSS && moves->axes[slowest].in < 0)
+      continue;
+    repeats[tile->in_buffer[slowest]] = (uint8_t)role;
+    plan->repeat_unit[role] = lengths[role] / moves->axes[slowest].extent;
+  }
+}
+
 /* Returns the length of the runs, or 0 if they are not to be fetched. */
 static int32_t add_runs(rett_host_plan *plan, rett_table table, const rett_tensor *tensor,
                         const rett_tile *tile, const rett_block *block) {
   const bool input = table == RETT_RUNS_IN;
   const rett_footprint *runs = input ? &block->in : &block->out;
   rett_nest *nest = open_table(plan, table);
-  const bool may_fetch =
-      tensor->usage.batched || (input ? tensor->distant_input : tensor->distant_output);
-  if (!may_fetch || runs->count > RETT_MAX_RUNS || (!input && plan->route == RETT_STREAMED)) {
+  if (!rett_may_fetch(tensor, input) || runs->count > RETT_MAX_RUNS ||
+      (!input && plan->route == RETT_STREAMED)) {
     nest->length = 0;
     return 0;
   }
@@ -108,20 +127,23 @@ static void add_axis(rett_host_plan *plan, const rett_axis *axis, int32_t tile, 
   plan->blocks *= rett_steps(axis->extent, (int64_t)tile * group);
 }
 
-/* From block to block the chain comes first, so that carried lines are soon finished. Within a
- * block it comes last, so that tiles which share input lines are neighbours. */
+/* From block to block the chain comes first, so that carried lines are soon finished. The other
+ * axes follow the input, or for a cached output follow that, so that threads share few of its
+ * lines. */
 static void add_walk(rett_host_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
                      const rett_block *block, const uint8_t *repeats) {
+  const uint8_t *order = tensor->distant_output ? tensor->by_input : tensor->by_output;
   plan->blocks = 1;
   for (int axis = 0; axis < tensor->rank; axis++)
     if (block->chain >> axis & 1)
       add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis]);
   const int chain_rank = plan->rank;
   for (int i = 0; i < tensor->rank; i++) {
-    const int axis = tensor->by_input[i];
+    const int axis = order[i];
     if (!(block->chain >> axis & 1))
       add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis]);
   }
+  /* Within a block the chain comes last, so that tiles which share input lines are neighbours. */
   plan->carried_rows = plan->route == RETT_STREAMED ? plan->nests[RETT_ROWS_OUT].length : 0;
   for (int i = 0; i < plan->rank; i++) {
     const int axis = (i + chain_rank) % plan->rank;
@@ -150,8 +172,11 @@ size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
   plan->distant_input = tensor->distant_input;
   plan->distant_output = tensor->distant_output;
 
-  uint8_t repeats[RETT_HOST_MAX_AXES];
+  uint8_t repeats[RETT_HOST_MAX_AXES]; /* a rett_repeat for each of the tensor's axes */
+  memset(repeats, RETT_IN_ROW, sizeof repeats);
   add_mover(plan, moves);
+  if (route == RETT_DIRECT)
+    let_mover_skip(plan, tile, moves, repeats);
   add_rows(plan, tensor, tile, repeats);
   plan->in_run_bytes = add_runs(plan, RETT_RUNS_IN, tensor, tile, block);
   plan->out_run_bytes = add_runs(plan, RETT_RUNS_OUT, tensor, tile, block);

@@ -4,7 +4,7 @@
 
 #include "planner/host/tiling.h"
 
-typedef enum { RETT_ORIGINS, RETT_ALONG, RETT_ACROSS } rett_role;
+typedef rett_repeat rett_role; /* of an axis: RETT_ORIGINS, RETT_ALONG or RETT_ACROSS */
 
 typedef struct {
   int64_t in, to;

@@ -227,9 +227,14 @@ void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_rou
   for (int i = 0; i < tensor->rank; i++)
     block->groups[i] = 1;
   const int64_t limit = block_limit(tensor);
-  if (route != RETT_STREAMED) /* the output is fetched too */
+  if (route == RETT_STREAMED) {
+    widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
+  } else if (rett_may_fetch(tensor, true) || rett_may_fetch(tensor, false)) {
     widen(tensor, tile, tensor->by_output, OUT_RUN, 0, limit / 4, block);
-  widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
+    widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
+  } else { /* in cache it matters more that each thread has one stretch of the output */
+    widen(tensor, tile, tensor->by_output, 0, limit, limit, block);
+  }
   block->in = find_footprint(tensor, tile, block, true);
   block->out = find_footprint(tensor, tile, block, false);
   find_chain(tensor, tile, block);

@@ -58,6 +58,10 @@ bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
                       rett_block *block);
 
+static inline bool rett_may_fetch(const rett_tensor *tensor, bool input) {
+  return tensor->usage.batched || (input ? tensor->distant_input : tensor->distant_output);
+}
+
 static inline int32_t rett_block_extent(const rett_tensor *tensor, const rett_tile *tile,
                                         const rett_block *block, int axis) {
   const int64_t extent = (int64_t)tile->extents[axis] * block->groups[axis];
