@@ -37,36 +37,36 @@ typedef enum {
 } event;
 
 /* Nanoseconds for each event, for data in cache and in memory: the output's from WRITE_LINE on, and
- * before that the input's. Fitted to the times of the candidates of 1,200 generated cases on Zen 5.
+ * before that the input's. Fitted to the times of the candidates of 1,300 generated cases on Zen 5.
  * Work overlaps waiting, so only their sum is a time. A streamed line that could have stayed in
  * cache is charged for being read again. */
 static const float nanoseconds[EVENT_COUNT][2] = {
-    [LOOP] = {1.38F, 1.39F},
-    [VECTOR] = {0.07F, 0.00F},
-    [ZIP] = {0.08F, 0.15F},
-    [LANE_LOAD] = {0.10F, 0.01F},
-    [LANE_STORE] = {0.14F, 0.13F},
-    [ELEMENT] = {0.16F, 0.15F},
-    [WINDOW] = {0.22F, 0.31F},
-    [EVICTED] = {0.16F, 0.38F},
-    [LONG_LOOP_LOAD] = {0.00F, 0.45F},
+    [LOOP] = {1.40F, 1.82F},
+    [VECTOR] = {0.07F, 0.05F},
+    [ZIP] = {0.08F, 0.20F},
+    [LANE_LOAD] = {0.10F, 0.07F},
+    [LANE_STORE] = {0.14F, 0.20F},
+    [ELEMENT] = {0.16F, 0.19F},
+    [WINDOW] = {0.22F, 0.44F},
+    [EVICTED] = {0.16F, 0.45F},
+    [LONG_LOOP_LOAD] = {0.00F, 0.44F},
     [CROWDED_READ] = {0.04F, 0.10F},
-    [TILE] = {6.26F, 1.29F},
-    [SPILL] = {0.04F, 0.96F},
-    [READ_LINE] = {0.17F, 0.00F},
-    [READ_ROW] = {0.08F, 0.41F},
-    [READ_RUN] = {0.05F, 5.82F},
-    [READ_REGION] = {0.00F, 5.32F},
-    [BUFFER_LINE] = {0.41F, 0.42F},
-    [BUFFER_ROW] = {0.89F, 1.65F},
-    [WRITE_LINE] = {0.28F, 2.45F},
-    [WRITE_ROW] = {0.07F, 3.24F},
-    [CROWDED_WRITE] = {0.67F, 0.72F},
-    [EVICTED_STORE] = {1.50F, 3.16F},
-    [STREAM_LINE] = {1.65F, 0.92F},
-    [CARRY] = {0.69F, 0.56F},
-    [CHAIN] = {1.50F, 5.20F},
-    [SHARED_LINE] = {15.40F, 18.36F},
+    [TILE] = {6.23F, 1.08F},
+    [SPILL] = {0.04F, 0.89F},
+    [READ_LINE] = {0.18F, 0.00F},
+    [READ_ROW] = {0.10F, 0.31F},
+    [READ_RUN] = {0.00F, 6.06F},
+    [READ_REGION] = {0.00F, 6.47F},
+    [BUFFER_LINE] = {0.41F, 0.18F},
+    [BUFFER_ROW] = {0.88F, 1.47F},
+    [WRITE_LINE] = {0.27F, 2.47F},
+    [WRITE_ROW] = {0.08F, 2.70F},
+    [CROWDED_WRITE] = {0.67F, 0.69F},
+    [EVICTED_STORE] = {1.49F, 3.16F},
+    [STREAM_LINE] = {1.64F, 0.88F},
+    [CARRY] = {0.71F, 0.64F},
+    [CHAIN] = {1.50F, 6.23F},
+    [SHARED_LINE] = {15.40F, 19.47F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
