@@ -24,9 +24,12 @@
 #endif
 
 #define VECTOR_OF(type) type __attribute__((vector_size(VECTOR_BYTES)))
-#define ZIP(a, b, type, side, half)                                                                \
-  (vector)                                                                                         \
-      __builtin_shufflevector((VECTOR_OF(type))(a), (VECTOR_OF(type))(b), ZIP_LANES(side, half))
+#ifdef __clang__
+#define PERMUTE(type, a, b, ...) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
+#else /* GCC has the builtin above only from version 12 */
+#define PERMUTE(type, a, b, ...) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
+#endif
+#define ZIP(a, b, type, side, half) (vector) PERMUTE(VECTOR_OF(type), a, b, ZIP_LANES(side, half))
 
 RETT_ALWAYS_INLINE vector zip(vector a, vector b, int size, bool high) {
   switch (size) {
