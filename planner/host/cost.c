@@ -39,7 +39,8 @@ typedef enum {
 /* Nanoseconds for each event, for data in cache and in memory: the output's from WRITE_LINE on, and
  * before that the input's. Fitted to the times of the candidates of 1,300 generated cases on Zen 5.
  * Work overlaps waiting, so only their sum is a time. A streamed line that could have stayed in
- * cache is charged for being read again. */
+ * cache is charged for being read again, and a line written to memory through the caches for being
+ * written back later. */
 static const float nanoseconds[EVENT_COUNT][2] = {
     [LOOP] = {1.40F, 1.82F},
     [VECTOR] = {0.07F, 0.05F},
@@ -59,7 +60,7 @@ static const float nanoseconds[EVENT_COUNT][2] = {
     [READ_REGION] = {0.00F, 6.47F},
     [BUFFER_LINE] = {0.41F, 0.18F},
     [BUFFER_ROW] = {0.88F, 1.47F},
-    [WRITE_LINE] = {0.27F, 2.47F},
+    [WRITE_LINE] = {0.27F, 3.47F},
     [WRITE_ROW] = {0.08F, 2.70F},
     [CROWDED_WRITE] = {0.67F, 0.69F},
     [EVICTED_STORE] = {1.49F, 3.16F},
@@ -74,6 +75,19 @@ static float cost(const rett_tensor *tensor, event what, float count) {
   return nanoseconds[what][distant] * count;
 }
 
+/* How many sets `rows` lines fall in, `stride` apart. Rows that come back to nearly the same place
+ * in a page, as with extents of 511 or 513, are as slow as those that share a set. */
+static int sets_used(int64_t stride, int64_t rows) {
+  if (llabs(stride) < RETT_LINE)
+    return (int)rows;
+  for (int period = 1; period < rows; period *= 2) {
+    const int64_t turn = llabs(stride) % PAGE * period % PAGE;
+    if (rett_smaller(turn, PAGE - turn) < RETT_LINE / 2)
+      return period;
+  }
+  return (int)rows;
+}
+
 /* How many times over `rows` lines along one run fill the cache sets that they fall in. */
 static float overload(const rett_moves *moves, rett_role role, int rows) {
   if (rows <= WAYS)
@@ -85,11 +99,7 @@ static float overload(const rett_moves *moves, rett_role role, int rows) {
     if (axis->role != role)
       continue;
     const int64_t extent = rett_smaller(axis->extent, rett_steps(rows, seen));
-    const int64_t stride = role == RETT_ALONG ? axis->in : axis->to;
-    const int64_t turn = llabs((stride % PAGE + PAGE + PAGE / 2) % PAGE - PAGE / 2);
-    const int64_t period = PAGE / rett_alignment(turn, PAGE);
-    const int64_t spread = llabs(stride) < PAGE / 2 ? PAGE : 1 + extent * turn / RETT_LINE;
-    sets *= (int)rett_smaller(extent, rett_smaller(period, spread));
+    sets *= sets_used(role == RETT_ALONG ? axis->in : axis->to, extent);
     seen *= axis->extent;
   }
   return (float)rows / (float)(sets * WAYS);

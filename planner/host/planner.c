@@ -6,6 +6,7 @@
 
 enum { AIM, ROUTE, MOVER }; /* a recipe's settings */
 
+/* Small tiles suit tensors in memory, and long input rows suit those in cache. */
 static const rett_tile_aim aims[] = {{128, 64, 2048},  {256, 64, 4096},  {512, 64, 4096},
                                      {1024, 64, 4096}, {2048, 64, 4096}, {128, 256, 8192},
                                      {256, 128, 8192}, {512, 256, 16384}};

@@ -79,8 +79,7 @@ static int32_t choose_part(int64_t extent, int64_t unit, int64_t target) {
   return (int32_t)best;
 }
 
-/* Lengthens the tile along one side until its run there has about `run` bytes and the tile `size`.
- */
+/* Lengthens the tile on one side until its run there has about `run` bytes and the tile `size`. */
 static void lengthen(const rett_tensor *tensor, const uint8_t *order, int64_t run, int64_t size,
                      rett_tile *tile) {
   int64_t unit = tensor->axes[0].in;
