@@ -17,7 +17,7 @@ struct result {
   int correct;
 };
 
-void open_report(const char *csv_path, int quiet);
+void open_report(const char *csv_path, int quiet, const struct settings *settings);
 void report_progress(int done, int total);
 /* Writes the CSV row and notes a wrong result. */
 void record_result(const struct result *result);
@@ -28,7 +28,7 @@ int close_report(void);
 
 typedef void case_mode(struct workspace *space, const struct bench_case *subject);
 case_mode bench_plain, bench_measured, bench_candidates, bench_scale, bench_conjugate,
-    bench_accumulate, bench_read_block, bench_write_block;
+    bench_accumulate, bench_accumulate_all, bench_read_block, bench_write_block;
 void bench_batch(struct workspace *space, const struct bench_case *cases, int count);
 
 #endif

@@ -24,6 +24,7 @@ static const char usage[] =
     "      candidates        every candidate, with the model's regret; a copy\n"
     "      scale, conjugate  the plain transpose\n"
     "      accumulate        a streaming kernel that moves the same bytes\n"
+    "      accumulate-all    the same for every candidate, in the CSV file\n"
     "      read-block, write-block   a sub-block with rows of 256 bytes or more; a copy\n"
     "      batch             each suite in one call; a loop of single calls\n"
     "      measured          the choice of librettMeasure; a copy\n"
@@ -44,6 +45,7 @@ static const struct {
              {"scale", bench_scale},
              {"conjugate", bench_conjugate},
              {"accumulate", bench_accumulate},
+             {"accumulate-all", bench_accumulate_all},
              {"read-block", bench_read_block},
              {"write-block", bench_write_block},
              {"batch", NULL},
@@ -164,7 +166,7 @@ static void run_mode(struct workspace *space, const struct case_list *list, case
 static int run_modes(const struct request *request, struct case_list *list) {
   struct workspace space = {.machine = open_machine(request->backend),
                             .settings = request->settings};
-  open_report(request->csv, request->quiet);
+  open_report(request->csv, request->quiet, &request->settings);
   printf("Device: %s\n", space.machine.name);
   reserve_for_all(&space, list, list_holds(request->modes, "candidates") ? 3 : 2);
   for (int i = 0; i < COUNT_OF(modes); i++)

@@ -74,47 +74,82 @@ static struct number_kind number_kind(int64_t element_size, int conjugate) {
   return (struct number_kind){element_size == 2 ? LIBRETT_FLOAT16 : LIBRETT_BYTES, {half, 0, 0}};
 }
 
-static void bench_arithmetic(struct workspace *space, const struct bench_case *subject,
-                             const char *mode, int conjugate, const librettScalar *beta) {
-  struct number_kind kind = number_kind(subject->tensor.element_size, conjugate);
-  if (kind.type == LIBRETT_BYTES)
+/* False if the element size has no such type. The scalars must outlive the job. */
+static int place_arithmetic(const struct job *plain, int conjugate, const librettScalar *alpha,
+                            const librettScalar *beta, struct job *job) {
+  struct number_kind kind = number_kind((int64_t)plain->problem.elementSize, conjugate);
+  *job = *plain;
+  job->classic = 0;
+  job->effect = kind.doubled;
+  job->problem.type = kind.type;
+  job->problem.conjugate = conjugate;
+  job->operands.alpha = alpha;
+  job->operands.beta = beta;
+  return kind.type != LIBRETT_BYTES;
+}
+
+static void bench_beside_plain(struct workspace *space, const struct bench_case *subject,
+                               const char *mode, int conjugate) {
+  static const librettScalar alpha = {2, 0};
+  struct job plain = place_tensor(space, &subject->tensor), job;
+  if (!place_arithmetic(&plain, conjugate, &alpha, NULL, &job))
     return;
-  struct job plain = place_tensor(space, &subject->tensor), job = plain;
-  job.classic = 0;
-  job.effect = kind.doubled;
-  job.problem.type = kind.type;
-  job.problem.conjugate = conjugate;
-  job.operands.alpha = &(librettScalar){beta ? 2 - beta->real : 2, 0};
-  job.operands.beta = beta;
   struct result result = start_result(mode, subject, &job);
   plain.plan = plan_job(&plain);
-  if (beta) {
-    result.baseline_seconds =
-        time_stream_add(&space->machine, space->output, space->input,
-                        tensor_bytes(&subject->tensor), space->settings.repeats);
-    run_job(&plain);
-    run_job(&job);
-    result.correct = output_is_right(&job);
-    result.seconds = space->machine.time(run_job, &job, space->settings.repeats);
-  } else {
-    result.baseline_seconds = time_job(&plain);
-    result.seconds = time_job(&job);
-    result.correct = output_is_right(&job);
-  }
+  result.baseline_seconds = time_job(&plain);
+  result.seconds = time_job(&job);
+  result.correct = output_is_right(&job);
   require(librettDestroy(plain.plan));
   finish_result(&result, &job);
 }
 
 void bench_scale(struct workspace *space, const struct bench_case *subject) {
-  bench_arithmetic(space, subject, "scale", 0, NULL);
+  bench_beside_plain(space, subject, "scale", 0);
 }
 
 void bench_conjugate(struct workspace *space, const struct bench_case *subject) {
-  bench_arithmetic(space, subject, "conjugate", 1, NULL);
+  bench_beside_plain(space, subject, "conjugate", 1);
+}
+
+/* Times the model's best `most` candidates. The summary has its first choice. */
+static void bench_accumulating(struct workspace *space, const struct bench_case *subject,
+                               const char *mode, int most) {
+  static const librettScalar alpha = {4, 0}, beta = {-2, 0};
+  struct job plain = place_tensor(space, &subject->tensor), job;
+  if (!place_arithmetic(&plain, 0, &alpha, &beta, &job))
+    return;
+  plain.plan = plan_job(&plain);
+  job.plan = plan_job(&job);
+  librettCandidate candidates[LIBRETT_MAX_CANDIDATES];
+  int count = 0;
+  require(librettInspectCandidates(job.plan, &job.operands, candidates, &count));
+  struct result result = {.mode = mode, .subject = subject, .items = 1};
+  result.baseline_seconds =
+      time_stream_add(&space->machine, space->output, space->input, tensor_bytes(&subject->tensor),
+                      space->settings.repeats);
+  for (; result.candidate < count && result.candidate < most; result.candidate++) {
+    struct job forced = job;
+    require(librettInspectForce(job.plan, &job.operands, result.candidate, &forced.plan));
+    result.plan = candidates[result.candidate];
+    run_job(&plain);
+    run_job(&forced);
+    result.correct = output_is_right(&forced);
+    result.seconds = space->machine.time(run_job, &forced, space->settings.repeats);
+    require(librettDestroy(forced.plan));
+    record_result(&result);
+    if (result.candidate == 0)
+      summarise_result(&result, -1);
+  }
+  require(librettDestroy(plain.plan));
+  require(librettDestroy(job.plan));
 }
 
 void bench_accumulate(struct workspace *space, const struct bench_case *subject) {
-  bench_arithmetic(space, subject, "accumulate", 0, &(librettScalar){-2, 0});
+  bench_accumulating(space, subject, "accumulate", 1);
+}
+
+void bench_accumulate_all(struct workspace *space, const struct bench_case *subject) {
+  bench_accumulating(space, subject, "accumulate-all", space->settings.candidates);
 }
 
 /* ---- Sub-blocks: one side lies in an array with a margin at both ends of each row, and one more

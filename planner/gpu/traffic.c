@@ -100,7 +100,8 @@ static void set_memory_terms(const rett_task *task, const traffic *counts, rett_
   terms[RETT_TERM_REREAD] = pass * counts->reread;
   terms[RETT_TERM_REFETCHED] = missed * in->evicted;
   terms[RETT_TERM_READ_PIECES] = burst * in->pieces;
-  terms[RETT_TERM_WRITE_PIECES] = burst * out->pieces * (passes - 1);
+  terms[RETT_TERM_WRITE_PIECES] = burst * out->pieces;
+  terms[RETT_TERM_OLD_PIECES] = burst * out->pieces * (passes - 2);
   terms[RETT_TERM_READ_BREAKS] = counts->reads_ahead ? 0 : burst * in->late;
   terms[RETT_TERM_WRITE_BREAKS] = burst * out->late * (passes - 1);
   terms[RETT_TERM_WRITE_STRANDED] = burst * out->stranded;

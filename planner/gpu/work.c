@@ -28,6 +28,7 @@ static float whole(float count) {
 typedef struct {
   float tables, loads, stores, trivial; /* instructions, counted once for each warp */
   float chain;                          /* instructions of its busiest thread */
+  float late_reads; /* times that such a thread waits for the ragged end of an old line */
   float bank_cycles, box_lines, gathered_lines, gathered_sectors;
   float bytes, shared_bytes;
 } work;
@@ -55,6 +56,7 @@ static void set_work_terms(const rett_task *task, const work *block, int64_t blo
   terms[RETT_TERM_GATHERED_LINES] = busiest * cycle * block->gathered_lines;
   terms[RETT_TERM_GATHERED_SECTORS] = busiest * cycle * block->gathered_sectors;
   terms[RETT_TERM_CHAIN] = busiest / wave * block->chain * cycle;
+  terms[RETT_TERM_LATE_READS] = busiest / wave * block->late_reads * MICROSECOND;
   terms[RETT_TERM_BLOCK_STARTS] = busiest * cycle;
   terms[RETT_TERM_LAUNCH] = MICROSECOND;
   terms[RETT_TERM_TAIL_CHAIN] = block->chain * cycle;
@@ -73,11 +75,16 @@ static float load_instructions(const rett_box *box) {
                                                          : 6 * width));
 }
 
-/* Likewise to store 16 bytes of a line. A warp that meets a ragged end takes the long way. */
+/* The share of warps that meet the ragged end of a line, and so take the long way. */
+static float ragged_share(const rett_box *box, float warp) {
+  const float boxes = box->window ? (float)box->boxes_along_rows / 2 : 1;
+  return box->out_grain < RETT_VECTOR ? rett_least(warp / (float)box->slots, 1) / boxes : 0;
+}
+
+/* Likewise to store 16 bytes of a line. */
 static float store_instructions(const rett_task *task, const rett_box *box, float warp) {
   const bool realigns = box->out_grain < RETT_VECTOR;
-  const float boxes = box->window ? (float)box->boxes_along_rows / 2 : 1;
-  const float ragged = realigns ? rett_least(warp / (float)box->slots, 1) / boxes : 0;
+  const float ragged = ragged_share(box, warp);
   const int sizes = box->out_grain < 4 ? 4 / box->out_grain : 1;
   const int arithmetic =
       task->usage.type == RETT_BYTES ? 0 : ARITHMETIC_INSTRUCTIONS * (1 + task->usage.accumulate);
@@ -118,6 +125,8 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, int
                 whole((float)box->lines / RETT_GPU_THREADS) * entry +
                 whole((float)box->columns / RETT_GPU_THREADS) * column +
                 passes * RETT_THREAD_ROWS * load + whole(slots / RETT_GPU_THREADS) * store;
+
+  block.late_reads = box->accumulates ? ragged_share(box, warp) * slots / RETT_GPU_THREADS : 0;
 
   const float loaded = (float)((box->halo_rows + box->rows) * box->lanes) * RETT_VECTOR;
   const float narrow =

@@ -20,6 +20,7 @@ from scipy.optimize import least_squares
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "weights.def"
 TERM = re.compile(r"^(RETT_TERM\((\w+), (\w+), )([^)]+)\)", re.MULTILINE)
+MODES = {"candidates": 0, "accumulate-all": 1}  # and whether each accumulates
 SERIAL = "RETT_SERIAL"
 PHYSICAL_FLOOR = {"RETT_LIMIT_ISSUE": 0.5, "RETT_LIMIT_ACCESS": 0.5}  # their counts are in cycles
 NEAR_BEST = 0.1  # a candidate this much slower than the best counts half as much
@@ -43,16 +44,20 @@ class Timings:
         return best
 
 
+def describe(row: dict[str, str]) -> str:
+    """The transpose of a row, as librett-cost-terms reads it."""
+    size, rank = int(row["bytes"]), row["extents"].count(",") + 1
+    usage = MODES[row["mode"]], size * int(row["input_offset"]), size * int(row["output_offset"])
+    return " ".join(map(str, (*usage, size, rank, row["extents"], row["permutation"])))
+
+
 def read_timings(program: str, device: str, files: list[str]) -> Timings:
     rows = []
     for file in files:
         with open(file, newline="", encoding="utf-8") as text:
-            rows += [row for row in csv.DictReader(text) if row["mode"] == "candidates"]
-    request = "".join(
-        f"{row['bytes']} {row['extents'].count(',') + 1} {row['extents']} {row['permutation']} "
-        f"{row['occupancy']} {row['plan']}\n"
-        for row in rows
-    ).replace(",", " ")
+            rows += [row for row in csv.DictReader(text) if row["mode"] in MODES]
+    request = "".join(f"{describe(row)} {row['occupancy']} {row['plan']}\n" for row in rows)
+    request = request.replace(",", " ")
     reply = subprocess.run(
         [program, device], input=request, stdout=subprocess.PIPE, text=True, check=True
     )
@@ -60,7 +65,7 @@ def read_timings(program: str, device: str, files: list[str]) -> Timings:
     listed = [(row, line.split()) for row, line in zip(rows, lines, strict=True) if line]
     if not listed:
         raise SystemExit(f"the planner lists none of the candidates in {' '.join(files)}")
-    labels = ["{suite} {bytes} {extents} {permutation}".format(**row) for row, _ in listed]
+    labels = [describe(row) for row, _ in listed]
     names, case = np.unique(labels, return_inverse=True)
     terms = np.array([terms for _, terms in listed], dtype=float)
     return Timings(terms, np.array([float(row["seconds"]) for row, _ in listed]), case, list(names))

@@ -1,9 +1,11 @@
 /* Prints the cost model's terms for timed candidates, for refit.py. Its argument names a described
  * device. Each line of input is one dense transpose and one of its candidates:
  *
- *   ELEMENT_BYTES RANK EXTENT... PERMUTATION... OCCUPANCY PLAN_TEXT
+ *   ACCUMULATE INPUT_OFFSET OUTPUT_OFFSET ELEMENT_BYTES RANK EXTENT... PERMUTATION... OCCUPANCY
+ * PLAN_TEXT
  *
- * Each line of output has that candidate's terms, or is empty if the planner no longer lists it. */
+ * Offsets are in bytes. Each line of output has that candidate's terms, or is empty if the planner
+ * no longer lists it. */
 #include "planner/gpu/candidate.h"
 
 #include <math.h>
@@ -65,14 +67,20 @@ int main(int argc, char **argv) {
   while (fgets(line, sizeof line, stdin)) {
     line[strcspn(line, "\n")] = '\0';
     rett_shape shape;
-    char *rest = read_shape(line, &shape);
+    char *rest = line;
+    const bool accumulate = strtol(rest, &rest, 10) != 0;
+    const int64_t in_offset = strtoll(rest, &rest, 10), out_offset = strtoll(rest, &rest, 10);
+    rest = read_shape(rest, &shape);
     if (!rest) {
       (void)fprintf(stderr, "not a transpose: %s\n", line);
       return EXIT_FAILURE;
     }
     const double threads = strtod(rest, &rest) * gpu->hardware.threads_per_processor;
-    const rett_usage usage = {.in_alignment = RETT_IN_ALIGNMENT,
-                              .out_alignment = RETT_OUT_ALIGNMENT};
+    const rett_usage usage = {
+        .in_alignment = (uint8_t)rett_alignment(in_offset, RETT_IN_ALIGNMENT),
+        .out_alignment = (uint8_t)rett_alignment(out_offset, RETT_OUT_ALIGNMENT),
+        .type = accumulate ? RETT_FLOAT16 : RETT_BYTES, /* the model treats all types alike */
+        .accumulate = accumulate};
     print_terms(&(rett_task){&shape, usage, &gpu->hardware},
                 (int)lround(threads / RETT_GPU_THREADS), rest + strspn(rest, " "));
     putchar('\n');
