@@ -39,6 +39,10 @@ static inline int rett_kernel_number(int kind, int unit, bool arithmetic) {
 /* Units that each thread of a trivial kernel moves. */
 #define RETT_TRIVIAL_UNITS(unit) ((unit) == RETT_VECTOR ? 2 : 4)
 
+/* The address bits that a swizzle changes. It moves whole vectors; for narrow units, which need
+ * every bank, it moves the words inside them too. */
+#define RETT_SWIZZLE_BITS(unit) ((unit) < 4 ? 0x7cU : 0x70U)
+
 /* Divides numbers below 2^31 by a multiplication and a shift. */
 typedef struct {
   uint32_t magic, shift;
@@ -103,12 +107,12 @@ typedef struct {
   uint32_t slots;         /* output vectors that a line can touch */
   rett_divisor by_lanes, by_slots;
 
-  uint32_t pitch;         /* shared bytes from line to line */
-  uint32_t swizzle_shift; /* packed only: address bits 4-6 are XORed with those this much higher */
-  bool plain_stage;       /* packed only: no swizzle, and rows of whole vectors */
-  bool reads_ahead;       /* the neighbours of a row are read soon after it */
-  bool has_gaps;          /* the output is a view that skips bytes */
-  bool realign;           /* output vectors are not aligned in shared memory */
+  uint32_t pitch; /* shared bytes from line to line */
+  uint32_t
+      swizzle_shift; /* packed only: the swizzle XORs address bits with those this much higher */
+  bool reads_ahead;  /* the neighbours of a row are read soon after it */
+  bool has_gaps;     /* the output is a view that skips bytes */
+  bool realign;      /* output vectors are not aligned in shared memory */
 
   uint32_t row_entries;                         /* whole passes of the block */
   uint32_t row_table, line_table, column_table; /* shared offsets, as is the next */
@@ -123,6 +127,6 @@ typedef struct {
   rett_digit digits[RETT_BOX_DIGITS];
 } rett_box_arguments;
 
-enum { RETT_TABLE_ENTRY = 16 }; /* bytes for a row or a line; a column takes a uint32_t */
+enum { RETT_TABLE_ENTRY = 16 }; /* bytes for a row or a line; a column takes a uint16_t */
 
 #endif

@@ -25,19 +25,17 @@ template <int Unit, bool Packed, rett_load Load, bool Arithmetic> struct Box {
                                          : Load == RETT_LOAD_COVER || Unit >= 4 ? 4
                                                                                 : 2;
 
-  static constexpr int widest = Arithmetic ? Unit : 0; /* number, in bytes */
-
   template <int Phase>
   static RETT_INLINE void phase(const Thread &thread, const rett_operands &operands,
                                 const Arguments &box) {
     if constexpr (Phase == 0) {
-      fill_tables<Unit, Packed, Load>(thread, operands, skew_of<widest>(operands), box);
+      fill_tables<Unit, Packed, Load>(thread, operands, skew_of<Unit, Arithmetic>(operands), box);
     } else if constexpr (Phase == 1) {
       if (Arithmetic && operands.scaling.accumulate)
-        request_old_values(thread, operands.out, skew_of<widest>(operands), box);
+        request_old_values(thread, operands.out, skew_of<Unit, Arithmetic>(operands), box);
       load_rows<Unit, Packed, Load>(thread, operands.in, box);
     } else {
-      store_lines<widest, Packed>(thread, operands, box);
+      store_lines<Unit, Packed, Arithmetic>(thread, operands, box);
     }
   }
 };

@@ -99,33 +99,27 @@ RETT_INLINE void stage_tiled(const Thread &thread, const RowVectors &rows, uint3
   }
 }
 
-/* A unit's place is its column's offset plus its row's. `Plain`: no swizzle, and every unit counts.
- */
-template <int Unit, bool Plain>
-RETT_INLINE void scatter(const Thread &thread, const RowVectors &vectors, const Rows &rows,
-                         uint32_t lane, const rett_box_arguments &box) {
-  constexpr int width = RETT_VECTOR / Unit;
-  const int column = static_cast<int>(lane) * width;
-  RETT_UNROLL
-  for (int index = 0; index < width; index++) {
-    const uint32_t offset = load<4>(column_entry(thread, lane, index, box)).word[0];
-    RETT_UNROLL
-    for (int row = 0; row < RETT_THREAD_ROWS; row++)
-      if (Plain || index < rows[row].columns - column)
-        store(staged<!Plain>(thread, offset + rows[row].stage, box),
-              part<Unit>(vectors[row], index));
-  }
-}
-
-/* Narrow units are bound by instructions, and the plain form takes half as many. */
-template <int Unit>
+/* A unit's place is its column's offset plus its row's. Columns past the end of the box have the
+ * place of their lane's first, which is written last, so no store needs a test. */
+template <int Unit, bool Swizzled>
 RETT_INLINE void stage_packed(const Thread &thread, const RowVectors &vectors, const Rows &rows,
                               uint32_t lane, const rett_box_arguments &box) {
-  if (Unit < 4 && box.plain_stage && rows[0].columns && rows[1].columns && rows[2].columns &&
-      rows[3].columns)
-    scatter<Unit, true>(thread, vectors, rows, lane, box);
-  else
-    scatter<Unit, false>(thread, vectors, rows, lane, box);
+  constexpr int width = RETT_VECTOR / Unit, together = width < 8 ? width : 8;
+  const char *table = thread.shared + box.column_table + 2 * width * lane;
+  RETT_UNROLL
+  for (int first = width - together; first >= 0; first -= together) {
+    const auto offsets = load<2 * together>(table + 2 * first);
+    RETT_UNROLL
+    for (int index = together - 1; index >= 0; index--) {
+      const uint32_t column = part<2>(offsets, index).word[0] & 0xffff;
+      RETT_UNROLL
+      for (int row = 0; row < RETT_THREAD_ROWS; row++) {
+        const uint32_t offset = column + rows[row].stage;
+        store(thread.shared + (Swizzled ? swizzle<Unit>(offset, box) : offset),
+              part<Unit>(vectors[row], first + index));
+      }
+    }
+  }
 }
 
 template <int Unit, bool Packed, rett_load Load>
@@ -144,10 +138,12 @@ RETT_INLINE void load_rows(const Thread &thread, const char *in, const rett_box_
       rows[i] = read_entry<Row>(thread, box.row_table, first + i * row_step);
     RowVectors vectors = {};
     fetch_rows<Unit, Load>(in, rows, lane, box, vectors);
-    if constexpr (Packed)
-      stage_packed<Unit>(thread, vectors, rows, lane, box);
-    else
+    if constexpr (!Packed)
       stage_tiled<Unit>(thread, vectors, lane, first, box);
+    else if (swizzles<Unit, Packed>(box))
+      stage_packed<Unit, true>(thread, vectors, rows, lane, box);
+    else
+      stage_packed<Unit, false>(thread, vectors, rows, lane, box);
   }
 }
 

@@ -43,15 +43,33 @@ RETT_INLINE void request_old_values(const Thread &thread, char *out, uint32_t sk
   });
 }
 
-template <bool Packed>
+template <int Unit, bool Packed>
+RETT_INLINE Vector read_aligned(const Thread &thread, uint32_t offset,
+                                const rett_box_arguments &box) {
+  if (!swizzles<Unit, Packed>(box))
+    return load<RETT_VECTOR>(thread.shared + offset);
+  const uint32_t place = swizzle<Unit>(offset, box);
+  if constexpr (Unit >= 4)
+    return load<RETT_VECTOR>(thread.shared + place);
+  Vector vector = load<RETT_VECTOR>(thread.shared + (place - place % RETT_VECTOR));
+  RETT_UNROLL
+  for (int apart = 1; apart <= 2; apart++) {
+    const Vector stored = vector;
+    RETT_UNROLL
+    for (int i = 0; i < 4; i++)
+      vector.word[i] = (place & 4 * apart) ? stored.word[i ^ apart] : stored.word[i];
+  }
+  return vector;
+}
+
+template <int Unit, bool Packed>
 RETT_INLINE Vector read_stage(const Thread &thread, uint32_t offset,
                               const rett_box_arguments &box) {
   if (!box.realign)
-    return load<RETT_VECTOR>(staged<Packed>(thread, offset, box));
+    return read_aligned<Unit, Packed>(thread, offset, box);
   const uint32_t shift = offset % RETT_VECTOR;
-  return realign(load<RETT_VECTOR>(staged<Packed>(thread, offset - shift, box)),
-                 load<RETT_VECTOR>(staged<Packed>(thread, offset - shift + RETT_VECTOR, box)),
-                 shift);
+  return realign(read_aligned<Unit, Packed>(thread, offset - shift, box),
+                 read_aligned<Unit, Packed>(thread, offset - shift + RETT_VECTOR, box), shift);
 }
 
 RETT_INLINE Vector read_old_value(const Slot &slot) {
@@ -75,46 +93,48 @@ template <int Grain> RETT_INLINE void write_slot(const Slot &slot, const Vector 
 }
 
 /* How far the output's complex numbers lie off their own size: it may be aligned only as their
- * parts are. `Widest` is as for combine; zero means a plain transpose. */
-template <int Widest> RETT_INLINE uint32_t overhang(const rett_operands &operands) {
-  if (Widest < 8 || operands.scaling.type < RETT_COMPLEX64)
+ * parts are. */
+template <int Unit, bool Arithmetic> RETT_INLINE uint32_t overhang(const rett_operands &operands) {
+  if (!Arithmetic || Unit < 8 || operands.scaling.type < RETT_COMPLEX64)
     return 0;
   return misalignment(operands.out, operands.scaling.type == RETT_COMPLEX64 ? 8 : 16);
 }
 
 /* A complex beta needs both old parts of a number in the thread that overwrites them, so then the
  * slots follow the numbers, and are written in pieces. */
-template <int Widest> RETT_INLINE uint32_t skew_of(const rett_operands &operands) {
-  return operands.scaling.beta[1] != 0 ? overhang<Widest>(operands) : 0;
+template <int Unit, bool Arithmetic> RETT_INLINE uint32_t skew_of(const rett_operands &operands) {
+  return operands.scaling.beta[1] != 0 ? overhang<Unit, Arithmetic>(operands) : 0;
 }
 
-template <int Widest, bool Packed>
+template <int Unit, bool Packed>
 RETT_INLINE Vector compute_slot(const Thread &thread, const Slot &slot, const rett_scaling &scaling,
                                 uint32_t straddle, const rett_box_arguments &box) {
   const Vector old = scaling.accumulate ? read_old_value(slot) : Vector{};
   if (straddle == 0)
-    return combine<Widest>(scaling, read_stage<Packed>(thread, slot.stage, box), old);
+    return combine<Unit>(scaling, read_stage<Unit, Packed>(thread, slot.stage, box), old);
   /* The slot starts and ends inside numbers, so it is cut from the two vectors that hold them. */
   const uint32_t rest = RETT_VECTOR - straddle;
-  const Vector before = combine_complex<Widest>(
-      scaling, read_stage<Packed>(thread, slot.stage - straddle, box), realign({}, old, rest));
-  const Vector after = combine_complex<Widest>(
-      scaling, read_stage<Packed>(thread, slot.stage + rest, box), realign(old, {}, rest));
+  const Vector before =
+      combine_complex<Unit>(scaling, read_stage<Unit, Packed>(thread, slot.stage - straddle, box),
+                            realign({}, old, rest));
+  const Vector after = combine_complex<Unit>(
+      scaling, read_stage<Unit, Packed>(thread, slot.stage + rest, box), realign(old, {}, rest));
   return realign(before, after, straddle);
 }
 
-template <int Widest, bool Packed>
+template <int Unit, bool Packed, bool Arithmetic>
 RETT_INLINE void store_lines(const Thread &thread, const rett_operands &operands,
                              const rett_box_arguments &box) {
-  const uint32_t skew = skew_of<Widest>(operands), straddle = overhang<Widest>(operands) - skew;
-  if constexpr (Widest > 0)
+  const uint32_t skew = skew_of<Unit, Arithmetic>(operands),
+                 straddle = overhang<Unit, Arithmetic>(operands) - skew;
+  if constexpr (Arithmetic)
     finish_copies();
   for_slots(thread, operands.out, skew, box, [&](const Slot &slot) {
-    if constexpr (Widest > 0)
+    if constexpr (Arithmetic)
       write_slot<2>(slot,
-                    compute_slot<Widest, Packed>(thread, slot, operands.scaling, straddle, box));
+                    compute_slot<Unit, Packed>(thread, slot, operands.scaling, straddle, box));
     else
-      write_slot<1>(slot, read_stage<Packed>(thread, slot.stage, box));
+      write_slot<1>(slot, read_stage<Unit, Packed>(thread, slot.stage, box));
   });
 }
 

@@ -6,11 +6,12 @@
 
 namespace rett {
 
-/* A row outside the box or the tensor repeats the nearest inside, so that loads need no branch. */
+/* So that loads and stores need no branch, a row past the box repeats an earlier one of the same
+ * thread, and a row outside the tensor reads the nearest inside. */
 struct Row {
   int64_t in;      /* of the aligned vector that it starts in */
   uint16_t stage;  /* added to a column's shared offset */
-  int16_t columns; /* zero for a repeated row */
+  int16_t columns; /* zero outside the tensor */
   uint16_t last;   /* bytes from that vector to the one that it ends in */
   uint8_t shift;   /* bytes from that vector to its start */
   uint8_t at_edge; /* one of those vectors leaves the input's span */
@@ -34,11 +35,6 @@ RETT_INLINE void write_entry(const Thread &thread, uint32_t table, uint32_t numb
   store(thread.shared + table + number * RETT_TABLE_ENTRY, bit_cast<Bits<RETT_TABLE_ENTRY>>(entry));
 }
 
-RETT_INLINE char *column_entry(const Thread &thread, uint32_t lane, uint32_t index,
-                               const rett_box_arguments &box) {
-  return thread.shared + box.column_table + (index * box.lanes + lane) * sizeof(uint32_t);
-}
-
 /* A tiled box leaves a vector free after the lines of each lane, which spreads the lanes over the
  * banks. A packed box has a swizzle for that. */
 template <int Unit, bool Packed>
@@ -47,9 +43,13 @@ RETT_INLINE uint32_t line_stage(uint32_t line, const rett_box_arguments &box) {
   return RETT_STAGE_MARGIN + line * box.pitch + gaps * RETT_VECTOR;
 }
 
-template <bool Swizzled>
-RETT_INLINE char *staged(const Thread &thread, uint32_t offset, const rett_box_arguments &box) {
-  return thread.shared + (Swizzled ? offset ^ (offset >> box.swizzle_shift & 0x70) : offset);
+template <int Unit> RETT_INLINE uint32_t swizzle(uint32_t offset, const rett_box_arguments &box) {
+  return offset ^ (offset >> box.swizzle_shift & RETT_SWIZZLE_BITS(Unit));
+}
+
+/* Narrow units are bound by instructions, so they skip a swizzle that would change nothing. */
+template <int Unit, bool Packed> RETT_INLINE bool swizzles(const rett_box_arguments &box) {
+  return Packed && (Unit >= 4 || box.swizzle_shift != RETT_NO_SWIZZLE);
 }
 
 RETT_INLINE int32_t clamp(int64_t value, int32_t most) {
@@ -78,9 +78,9 @@ RETT_INLINE Corner find_corner(uint32_t block, const rett_box_arguments &box) {
 template <int Unit, bool Packed, rett_load Load>
 RETT_INLINE Row describe_row(uint32_t number, const Corner &corner, const char *in,
                              const rett_box_arguments &box) {
-  const uint32_t last_number = box.halo_rows + box.rows - 1;
-  const int64_t wanted =
-      int64_t{corner.along_rows} * box.rows + least(number, last_number) - box.halo_rows;
+  while (number >= box.halo_rows + box.rows)
+    number -= box.groups;
+  const int64_t wanted = int64_t{corner.along_rows} * box.rows + number - box.halo_rows;
   const int64_t index = wanted < 0 ? 0 : least(wanted, box.all_rows - 1);
   const Place<uint64_t> source = locate(index, box.digits, box.row_source);
   const uint64_t used = uint64_t{corner.along_columns} * box.columns + (Packed ? source.out : 0);
@@ -93,7 +93,7 @@ RETT_INLINE Row describe_row(uint32_t number, const Corner &corner, const char *
   row.last = (row.shift + columns * Unit - 1) & -RETT_VECTOR;
   row.at_edge = Load == RETT_LOAD_COVER &&
                 (row.in < box.span_begin || row.in + row.last + RETT_VECTOR > box.span_end);
-  row.columns = number <= last_number && index == wanted ? columns : 0;
+  row.columns = index == wanted ? columns : 0;
   if constexpr (Packed)
     row.stage = locate(number, box.digits, box.row_stage).out;
   return row;
@@ -133,7 +133,6 @@ RETT_INLINE Line describe_line(uint32_t number, const Corner &corner, const char
   return line;
 }
 
-/* The column table is laid out so that the threads of a row read it without conflicts. */
 template <int Unit, bool Packed, rett_load Load>
 RETT_INLINE void fill_tables(const Thread &thread, const rett_operands &operands, uint32_t skew,
                              const rett_box_arguments &box) {
@@ -153,11 +152,11 @@ RETT_INLINE void fill_tables(const Thread &thread, const rett_operands &operands
   if constexpr (Packed) {
     constexpr uint32_t width = RETT_VECTOR / Unit;
     RETT_KEEP_LOOP
-    for (uint32_t column = thread.index ^ RETT_GPU_THREADS / 2; column < box.columns;
+    for (uint32_t column = thread.index ^ RETT_GPU_THREADS / 2; column < box.lanes * width;
          column += RETT_GPU_THREADS) {
-      const auto offset = static_cast<uint32_t>(locate(column, box.digits, box.column_stage).out);
-      store<4>(column_entry(thread, column / width, column % width, box),
-               {{RETT_STAGE_MARGIN + offset}});
+      const uint32_t placed = column < box.columns ? column : column & -width;
+      const auto offset = static_cast<uint32_t>(locate(placed, box.digits, box.column_stage).out);
+      store<2>(thread.shared + box.column_table + 2 * column, {{RETT_STAGE_MARGIN + offset}});
     }
   }
 }

@@ -40,17 +40,19 @@ static int first_stores(const rett_box *box, uint32_t words[BANKS]) {
   return count;
 }
 
-static int worst_bank(const uint32_t *words, int count, int shift) {
+static int worst_bank(const uint32_t *words, int count, int shift, int unit) {
   uint8_t uses[BANKS] = {0};
   int worst = 1;
   for (int i = 0; i < count; i++) {
-    const int use = ++uses[(words[i] ^ (words[i] >> shift & 0x70 / BANK_BYTES)) % BANKS];
+    const int use =
+        ++uses[(words[i] ^ (words[i] >> shift & RETT_SWIZZLE_BITS(unit) / BANK_BYTES)) % BANKS];
     worst = use > worst ? use : worst;
   }
   return worst;
 }
 
-/* A swizzle moves whole vectors, so words at one place in their vectors have only eight banks. */
+/* Where a swizzle moves whole vectors, words at one place in their vectors have only eight banks.
+ */
 static int fewest_possible(const uint32_t *words, int count) {
   enum { PLACES = RETT_VECTOR / BANK_BYTES, VECTORS = BANKS / PLACES };
   int uses[PLACES] = {0};
@@ -73,14 +75,19 @@ int rett_box_avoid_conflicts(rett_box *box) {
     return tiled_conflicts(box);
   uint32_t words[BANKS];
   const int count = first_stores(box, words);
-  const int fewest = fewest_possible(words, count);
-  int best = worst_bank(words, count, RETT_NO_SWIZZLE);
-  for (int shift = 1; shift <= LAST_SHIFT && best > fewest; shift++) {
-    const int worst = worst_bank(words, count, shift);
+  const int unit = (int)box->runs->unit;
+  const bool narrow = unit < BANK_BYTES;
+  const int fewest = narrow ? 1 : fewest_possible(words, count);
+  const int unswizzled = worst_bank(words, count, RETT_NO_SWIZZLE, unit);
+  /* For narrow units, the swizzle's instructions cost about as much as one conflict. */
+  int best = unswizzled - narrow;
+  /* The bits that move a word must be the same throughout its vector. */
+  for (int shift = narrow ? 2 : 1; shift <= LAST_SHIFT && best > fewest; shift++) {
+    const int worst = worst_bank(words, count, shift, unit);
     if (worst < best) {
       best = worst;
       box->swizzle_shift = shift;
     }
   }
-  return best;
+  return box->swizzle_shift == RETT_NO_SWIZZLE ? unswizzled : best;
 }

@@ -42,11 +42,6 @@ static inline bool rett_box_walks(const rett_box *box, int axis) {
          axis != box->layer_axis;
 }
 
-static inline bool rett_box_stages_plainly(const rett_box *box) {
-  return box->runs->unit < 4 && box->swizzle_shift == RETT_NO_SWIZZLE &&
-         box->columns * box->runs->unit % RETT_VECTOR == 0;
-}
-
 static inline int rett_box_kind(const rett_box *box) {
   return (box->packed ? RETT_KIND_PACKED : RETT_KIND_TILED) + (int)box->load;
 }

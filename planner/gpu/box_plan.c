@@ -160,7 +160,6 @@ size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan 
   arguments->by_slots = rett_divisor_of(box->slots);
   arguments->pitch = (uint32_t)box->pitch;
   arguments->swizzle_shift = (uint32_t)box->swizzle_shift;
-  arguments->plain_stage = rett_box_stages_plainly(box);
   arguments->realign = (box->out_grain | box->halo_bytes) % RETT_VECTOR != 0;
   arguments->row_entries = (uint32_t)box->memory.row_entries;
   arguments->row_table = (uint32_t)box->memory.row_table;

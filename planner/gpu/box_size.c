@@ -148,7 +148,7 @@ static void lay_out_memory(rett_box *box) {
   box->memory.column_table = box->memory.line_table + box->lines * RETT_TABLE_ENTRY;
   box->memory.old_values =
       box->memory.column_table +
-      (box->packed ? (int)rett_round_up(box->lanes * width * (int)sizeof(uint32_t), RETT_VECTOR)
+      (box->packed ? (int)rett_round_up(box->lanes * width * (int)sizeof(uint16_t), RETT_VECTOR)
                    : 0);
   box->memory.bytes =
       box->memory.old_values + (box->accumulates ? box->lines * box->slots * RETT_VECTOR : 0);

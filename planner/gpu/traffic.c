@@ -7,25 +7,23 @@
 #include <stdlib.h>
 
 /* Scales of the memory that no runtime reports. */
-#define BURST_BYTES 64.0F    /* what a miss fetches */
-#define AHEAD_BYTES 256.0F   /* what it fetches when it reads ahead */
-#define AHEAD_WASTE 0.15F    /* of the input, at most, is read ahead in vain */
-#define QUEUE_BYTES 0x1p16F  /* traffic within which accesses share an open page */
-#define CHANNEL_SPAN 0x1p13F /* a run this long is spread evenly enough over the channels */
-#define PAGE_BYTES 0x1p21F   /* of address translation */
-#define HELD_SHARE 0.6F      /* of the L2 cache, which keeps some lines twice, holds both tensors */
-#define REUSED_SHARE 0.2F    /* of it passes in each direction before a line is evicted */
-#define LONG_RUN (1 << 16)   /* breaks rarer than this cost nothing */
+#define BURST_BYTES 64.0F   /* what a miss fetches */
+#define AHEAD_BYTES 256.0F  /* what it fetches when it reads ahead */
+#define AHEAD_WASTE 0.15F   /* of the input, at most, is read ahead in vain */
+#define QUEUE_BYTES 0x1p16F /* traffic within which accesses share an open page */
+#define PAGE_BYTES 0x1p21F  /* of address translation */
+#define HELD_SHARE 0.6F     /* of the L2 cache, which keeps some lines twice, holds both tensors */
+#define REUSED_SHARE 0.2F   /* of it passes in each direction before a line is evicted */
+#define LONG_RUN (1 << 16)  /* breaks rarer than this cost nothing */
 #define NEVER 0x1p40F
 
 /* Breaks for each byte of the tensor. */
 typedef struct {
-  float pieces;          /* all but those inside a block */
-  float late;            /* where the next run comes after the queue has moved on */
-  float split;           /* inside a sector */
-  float split_late;      /* both */
-  float shared, evicted; /* bytes of bursts that two runs share, and of those fetched twice */
-  float stranded;        /* where the next run comes after the cache has moved on */
+  float pieces;   /* all but those inside a block */
+  float late;     /* where the next run comes after the queue has moved on */
+  float split;    /* those of them inside a sector */
+  float evicted;  /* bytes of bursts that two runs share, and that are fetched twice */
+  float stranded; /* where the next run comes after the cache has moved on */
 } breaks;
 
 typedef struct {
@@ -51,9 +49,7 @@ static void join(chain *runs, int64_t longer, float share, float delay) {
   const float evicted = near * share * share_beyond(delay * delay, runs->cache * runs->cache);
   runs->sum.pieces += count * near * share;
   runs->sum.late += count * late;
-  runs->sum.split += split;
-  runs->sum.split_late += split * late;
-  runs->sum.shared += count * (BURST_BYTES - grain);
+  runs->sum.split += split * late;
   runs->sum.evicted += count * (BURST_BYTES - grain) * evicted;
   runs->sum.stranded += count * evicted;
   runs->run = longer;
@@ -84,7 +80,6 @@ float rett_missed_share(const rett_task *task) {
 /* For each byte of the tensor. */
 typedef struct {
   breaks in, out;
-  float reread; /* bytes that the L2 cache sends again */
   float pages;
   bool reads_ahead;
 } traffic;
@@ -97,7 +92,6 @@ static void set_memory_terms(const rett_task *task, const traffic *counts, rett_
   float *terms = cost->terms;
   terms[RETT_TERM_STREAMED] = passes * missed;
   terms[RETT_TERM_CACHED] = passes * (pass - missed);
-  terms[RETT_TERM_REREAD] = pass * counts->reread;
   terms[RETT_TERM_REFETCHED] = missed * in->evicted;
   terms[RETT_TERM_READ_PIECES] = burst * in->pieces;
   terms[RETT_TERM_WRITE_PIECES] = burst * out->pieces;
@@ -105,9 +99,7 @@ static void set_memory_terms(const rett_task *task, const traffic *counts, rett_
   terms[RETT_TERM_READ_BREAKS] = counts->reads_ahead ? 0 : burst * in->late;
   terms[RETT_TERM_WRITE_BREAKS] = burst * out->late * (passes - 1);
   terms[RETT_TERM_WRITE_STRANDED] = burst * out->stranded;
-  terms[RETT_TERM_WRITE_SCATTER] = missed * share_beyond(out->late, 1 / CHANNEL_SPAN);
-  terms[RETT_TERM_PARTIAL_SECTORS] = pass * BURST_BYTES * out->split;
-  terms[RETT_TERM_PARTIAL_LATE] = burst * out->split_late;
+  terms[RETT_TERM_PARTIAL_SECTORS] = burst * out->split;
   terms[RETT_TERM_PAGES] = burst * counts->pages;
 }
 
@@ -204,7 +196,7 @@ static breaks box_writes(const rett_task *task, const rett_box *box, const sched
   chain writes = start_chain(task, box->line_bytes, box->out_grain);
   join(&writes, box->split.out.total * runs->unit, 1, when->next_line);
   if (box->window >= writes.sector)
-    writes.sum.split = writes.sum.split_late = 0;
+    writes.sum.split = 0;
   for (int axis = box->split.out.axes; axis < runs->out_axes && writes.run < LONG_RUN; axis++)
     join(&writes, writes.run * runs->axes[axis].extent, when->share[axis], when->delay[axis]);
   return end_chain(&writes);
@@ -221,7 +213,6 @@ void rett_box_traffic(const rett_task *task, rett_box *box, rett_cost *cost) {
       rett_least((float)llabs(box->runs->step), BURST_BYTES) / (float)box->runs->unit - 1;
   counts.in.evicted +=
       halo * share_beyond(when.next_line * when.next_line, cache * cache) + skipped;
-  counts.reread = halo + counts.in.shared / 2;
   counts.pages = when.pages / (float)(box->lines * box->line_bytes);
   set_memory_terms(task, &counts, cost);
 }
@@ -287,5 +278,5 @@ void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layo
         rett_least((float)shape->axes[axis].extent, (float)block_bytes / before[axis]);
     pages *= 1 + (steps - 1) * rett_least((float)llabs(shape->axes[axis].in) / PAGE_BYTES, 1);
   }
-  set_memory_terms(task, &(traffic){in, out, 0, (pages + 1) / (float)block_bytes, false}, cost);
+  set_memory_terms(task, &(traffic){in, out, (pages + 1) / (float)block_bytes, false}, cost);
 }

@@ -3,15 +3,17 @@
 #include "planner/gpu/cost.h"
 
 #define MICROSECOND 1e-6F
-#define L1_STARVED 0.7F   /* of shared memory; the L1 cache, where loads land, has what is left */
-#define BANK_BYTES 128.0F /* that shared memory moves in a cycle */
-#define SCHEDULERS 4.0F   /* of a processor, each starting 32 threads' instruction in a cycle */
+#define L1_STARVED 0.86F   /* of shared memory; the L1 cache, where loads land, has what is left */
+#define WAVES_IN_STEP 4.0F /* at first, all blocks load together and then store together */
+#define BANK_BYTES 128.0F  /* that shared memory moves in a cycle */
+#define SCHEDULERS 4.0F    /* of a processor, each starting 32 threads' instruction in a cycle */
 
 enum {
   DIGIT_INSTRUCTIONS = 22,
   ENTRY_INSTRUCTIONS = 60,
   FETCH_INSTRUCTIONS = 12,
   REALIGN_INSTRUCTIONS = 22,
+  UNSWIZZLE_INSTRUCTIONS = 12,
   SLOT_INSTRUCTIONS = 30,
   RAGGED_INSTRUCTIONS = 25,
   ARITHMETIC_INSTRUCTIONS = 25,
@@ -45,8 +47,7 @@ static void set_work_terms(const rett_task *task, const work *block, int64_t blo
   const float taken = wave * (block->shared_bytes + RETT_GPU_SHARED_STEP) / room;
   float *terms = cost->terms;
   terms[RETT_TERM_IN_FLIGHT] = missed * wave * block->bytes / room;
-  terms[RETT_TERM_L1_SHORTAGE] = missed * rett_most(taken - L1_STARVED, 0);
-  terms[RETT_TERM_GATHERED_BYTES] = block->trivial > 0 ? missed : 0;
+  terms[RETT_TERM_L1_SHORTAGE] = taken > L1_STARVED ? missed : 0;
   terms[RETT_TERM_TABLE_ISSUE] = issue * block->tables;
   terms[RETT_TERM_LOAD_ISSUE] = issue * block->loads;
   terms[RETT_TERM_STORE_ISSUE] = issue * block->stores;
@@ -59,7 +60,7 @@ static void set_work_terms(const rett_task *task, const work *block, int64_t blo
   terms[RETT_TERM_LATE_READS] = busiest / wave * block->late_reads * MICROSECOND;
   terms[RETT_TERM_BLOCK_STARTS] = busiest * cycle;
   terms[RETT_TERM_LAUNCH] = MICROSECOND;
-  terms[RETT_TERM_TAIL_CHAIN] = block->chain * cycle;
+  terms[RETT_TERM_FIRST_WAVES] = rett_least(busiest / wave, WAVES_IN_STEP) * MICROSECOND;
   terms[RETT_TERM_TAIL_ACCESS] = wave * cycle * (block->bank_cycles + block->box_lines);
   terms[RETT_TERM_TAIL_SECTORS] = wave * cycle * block->gathered_sectors;
 }
@@ -70,9 +71,8 @@ static float load_instructions(const rett_box *box) {
   const int fetch = FETCH_INSTRUCTIONS + (box->load == RETT_LOAD_COVER   ? REALIGN_INSTRUCTIONS
                                           : box->load == RETT_LOAD_UNITS ? 5 * width
                                                                          : 0);
-  return (float)(fetch + (!box->packed                   ? 2 + width
-                          : rett_box_stages_plainly(box) ? 3 * width
-                                                         : 6 * width));
+  const bool swizzles = width <= 4 || box->swizzle_shift != RETT_NO_SWIZZLE;
+  return (float)(fetch + (!box->packed ? 2 + width : swizzles ? 5 * width : 3 * width));
 }
 
 /* The share of warps that meet the ragged end of a line, and so take the long way. */
@@ -85,10 +85,13 @@ static float ragged_share(const rett_box *box, float warp) {
 static float store_instructions(const rett_task *task, const rett_box *box, float warp) {
   const bool realigns = box->out_grain < RETT_VECTOR;
   const float ragged = ragged_share(box, warp);
+  const bool words_move = box->runs->unit < 4 && box->swizzle_shift != RETT_NO_SWIZZLE;
+  const int unswizzle = words_move ? UNSWIZZLE_INSTRUCTIONS * (1 + realigns) : 0;
   const int sizes = box->out_grain < 4 ? 4 / box->out_grain : 1;
   const int arithmetic =
       task->usage.type == RETT_BYTES ? 0 : ARITHMETIC_INSTRUCTIONS * (1 + task->usage.accumulate);
-  return (float)(SLOT_INSTRUCTIONS + arithmetic + (realigns ? REALIGN_INSTRUCTIONS : 0)) +
+  return (float)(SLOT_INSTRUCTIONS + arithmetic + unswizzle +
+                 (realigns ? REALIGN_INSTRUCTIONS : 0)) +
          ragged * (float)(RAGGED_INSTRUCTIONS * sizes);
 }
 
