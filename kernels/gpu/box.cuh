@@ -23,7 +23,7 @@ template <int Unit, bool Packed, rett_load Load, bool Arithmetic> struct Box {
   /* As many as leave registers for all of a thread's loads to be in flight together. */
   static constexpr int resident_blocks = Load == RETT_LOAD_VECTOR               ? 6 - Packed
                                          : Load == RETT_LOAD_COVER || Unit >= 4 ? 4
-                                                                                : 2;
+                                                                                : Unit;
 
   template <int Phase>
   static RETT_INLINE void phase(const Thread &thread, const rett_operands &operands,

@@ -34,7 +34,7 @@ void rett_box_split(const rett_runs *runs, const rett_recipe *recipe, rett_box *
 bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *box);
 
 /* Picks the swizzle of a sized box, and returns how many times over its worst bank is used. */
-int rett_box_avoid_conflicts(rett_box *box);
+float rett_box_avoid_conflicts(rett_box *box);
 
 /* Whether the blocks differ along this axis, and no box has two steps of it. */
 static inline bool rett_box_walks(const rett_box *box, int axis) {

@@ -7,8 +7,8 @@ static bool is_trivial(const rett_recipe *recipe) {
 }
 
 /* Returns the bank conflicts. */
-static int make_box(const rett_task *task, const rett_recipe *recipe, rett_runs *runs,
-                    rett_box *box) {
+static float make_box(const rett_task *task, const rett_recipe *recipe, rett_runs *runs,
+                      rett_box *box) {
   rett_box_runs(task, runs);
   rett_box_split(runs, recipe, box);
   (void)rett_box_size(task, recipe, box);
@@ -37,7 +37,7 @@ rett_cost rett_gpu_recipe_cost(const rett_task *task, const rett_recipe *recipe,
   } else {
     rett_runs runs;
     rett_box box;
-    const int conflicts = make_box(task, recipe, &runs, &box);
+    const float conflicts = make_box(task, recipe, &runs, &box);
     rett_box_traffic(task, &box, &cost);
     rett_box_work(task, &box, resident, conflicts, &cost);
   }

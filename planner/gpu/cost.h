@@ -54,7 +54,7 @@ void rett_trivial_traffic(const rett_task *task, const rett_trivial_layout *layo
 
 /* These set the others. `resident` counts blocks on a processor; `conflicts` is as
  * rett_box_avoid_conflicts returns. */
-void rett_box_work(const rett_task *task, const rett_box *box, int resident, int conflicts,
+void rett_box_work(const rett_task *task, const rett_box *box, int resident, float conflicts,
                    rett_cost *cost);
 void rett_trivial_work(const rett_task *task, const rett_trivial_layout *layout, int resident,
                        rett_cost *cost);

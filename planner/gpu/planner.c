@@ -95,7 +95,7 @@ static void offer_box(ranking *list, rett_recipe *recipe, rett_box *box) {
   if (resident == 0)
     return;
   rett_cost cost;
-  int conflicts = 0;
+  float conflicts = 0;
   rett_box_work(task, box, resident, 1, &cost);
   const bool two_orders = list->scope->both_orders && box->boxes_along_columns > 1 &&
                           box->blocks > box->boxes_along_columns;

@@ -95,7 +95,7 @@ static float store_instructions(const rett_task *task, const rett_box *box, floa
          ragged * (float)(RAGGED_INSTRUCTIONS * sizes);
 }
 
-void rett_box_work(const rett_task *task, const rett_box *box, int resident, int conflicts,
+void rett_box_work(const rett_task *task, const rett_box *box, int resident, float conflicts,
                    rett_cost *cost) {
   const rett_gpu_hardware *hardware = task->hardware;
   const rett_split *split = &box->split;
@@ -135,8 +135,7 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, int
   const float narrow =
       box->packed ? rett_most(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
   const float reads = box->out_grain < RETT_VECTOR ? 2 : 1;
-  block.bank_cycles =
-      (loaded * narrow * (float)conflicts + slots * RETT_VECTOR * reads) / BANK_BYTES;
+  block.bank_cycles = (loaded * narrow * conflicts + slots * RETT_VECTOR * reads) / BANK_BYTES;
   const float fetches = box->load == RETT_LOAD_VECTOR  ? 1
                         : box->load == RETT_LOAD_COVER ? 2
                                                        : RETT_VECTOR / unit;
