@@ -30,7 +30,10 @@ static void size_columns(const rett_task *task, int row_bytes, rett_box *box) {
   const int64_t granule_bytes = split->in.granule * runs->unit;
   const int64_t total = split->cut ? 1 : split->in.total / split->in.granule;
   const int64_t most = row_bytes > granule_bytes ? row_bytes / granule_bytes : 1;
-  const int64_t granules = rett_piece_length(total, most, granule_bytes, ROW_ALIGNMENT);
+  /* A run only a little too long is better whole than in two short rows. */
+  const int64_t granules = total <= most + most / 2
+                               ? total
+                               : rett_piece_length(total, most, granule_bytes, ROW_ALIGNMENT);
   box->columns = (int)(granules * split->in.granule);
   box->lines = box->columns / (int)split->shared_units;
   box->boxes_along_columns = rett_divide_up(total, granules);

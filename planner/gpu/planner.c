@@ -10,10 +10,10 @@ typedef struct {
 /* A tensor that stays in the cache moves in microseconds, so planning it must be as quick, and the
  * order in which memory is touched hardly matters. */
 static const search quick_search = {128, 512, 8192, 16384, false};
-static const search full_search = {64, 2048, 8192, 32768, true};
+static const search full_search = {32, 2048, 8192, 32768, true};
 #define QUICK_SEARCH_MISSES 0.1F
 
-enum { MAX_BOXES = 6 * 3 * 2 * 2 }; /* rows, sizes, cuts and windows of the full search */
+enum { MAX_BOXES = 7 * 3 * 2 * 2 }; /* rows, sizes, cuts and windows of the full search */
 
 typedef struct {
   const rett_task *task;
