@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
   uint64_t units;
   rett_digit_list digits;
+  bool wide;   /* an index or an offset needs more than 31 bits */
   bool ragged; /* the first digit runs along rows of a view, whose ends lie inside sectors */
   bool halves; /* a unit is one complex number, aligned only as its parts are */
 } rett_trivial_job;

@@ -4,6 +4,8 @@
 
 #include "kernels/gpu/access.cuh"
 
+#include <type_traits>
+
 namespace rett {
 
 struct Thread {
@@ -20,12 +22,14 @@ RETT_INLINE uint32_t divide(uint32_t number, const rett_digit &digit) {
 }
 
 RETT_INLINE uint64_t divide(uint64_t number, const rett_digit &digit) {
+  if ((number | digit.extent) <= INT32_MAX)
+    return divide(static_cast<uint32_t>(number), digit.divisor);
   return number / digit.extent;
 }
 
-template <class Index> struct Place {
+template <class Index, class Offset = int64_t> struct Place {
   Index rest; /* what the digits so far have left of the index */
-  int64_t in = 0, out = 0;
+  Offset in = 0, out = 0;
 
   /* Uses up one digit, and returns its value. */
   RETT_INLINE Index take(const rett_digit &digit) {
@@ -36,15 +40,16 @@ template <class Index> struct Place {
     return value;
   }
 
-  template <class Count> RETT_INLINE void advance(Count steps, const rett_digit &digit) {
-    in += static_cast<int64_t>(steps * static_cast<uint64_t>(digit.in));
-    out += static_cast<int64_t>(steps * static_cast<uint64_t>(digit.out));
+  RETT_INLINE void advance(Index steps, const rett_digit &digit) {
+    using Wrapping = std::make_unsigned_t<Offset>;
+    in += static_cast<Offset>(steps * static_cast<Wrapping>(digit.in));
+    out += static_cast<Offset>(steps * static_cast<Wrapping>(digit.out));
   }
 };
 
 /* Resolves several indices together, so that each digit is fetched once. */
-template <class Index, int Count>
-RETT_INLINE void locate(Place<Index> (&places)[Count], const rett_digit *digits,
+template <class Index, class Offset, int Count>
+RETT_INLINE void locate(Place<Index, Offset> (&places)[Count], const rett_digit *digits,
                         rett_digit_list list) {
   const int last = list.first + list.count - 1;
   RETT_KEEP_LOOP

@@ -37,7 +37,7 @@ template <int Unit, bool Arithmetic> struct Trivial {
   template <class Index, int Count>
   static RETT_INLINE void move(Index first, const rett_operands &operands,
                                const rett_trivial_job &job, const rett_digit *digits) {
-    Place<Index> places[Count];
+    Place<Index, std::make_signed_t<Index>> places[Count];
     bool inside[Count];
     RETT_UNROLL
     for (int i = 0; i < Count; i++) {
@@ -79,7 +79,7 @@ template <int Unit, bool Arithmetic> struct Trivial {
     /* Warps start on sector boundaries of the output. */
     const uint32_t lead = misalignment(operands.out, RETT_SECTOR) / Unit;
     const uint64_t first = uint64_t{block} * (per_thread * RETT_GPU_THREADS) + thread - lead;
-    if (job.units <= INT32_MAX)
+    if (!job.wide)
       return move<uint32_t, per_thread>(static_cast<uint32_t>(first), operands, job, digits);
     RETT_KEEP_LOOP
     for (int i = 0; i < per_thread; i++)

@@ -2,14 +2,20 @@
 
 #include "planner/split.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 rett_trivial_layout rett_lay_out_trivial(const rett_task *task) {
   const rett_shape *shape = task->shape;
   int64_t addresses = shape->element_bytes | task->usage.in_alignment | task->usage.out_alignment;
-  for (int i = 0; i < shape->rank; i++)
-    addresses |= shape->axes[i].in | shape->axes[i].out;
-  rett_trivial_layout layout = {.unit = (int)rett_alignment(addresses, RETT_VECTOR)};
+  int64_t in_span = shape->element_bytes, out_span = shape->element_bytes;
+  for (const rett_axis *axis = shape->axes; axis < shape->axes + shape->rank; axis++) {
+    addresses |= axis->in | axis->out;
+    in_span += (axis->extent - 1) * llabs(axis->in);
+    out_span += (axis->extent - 1) * axis->out;
+  }
+  rett_trivial_layout layout = {.unit = (int)rett_alignment(addresses, RETT_VECTOR),
+                                .wide = (in_span | out_span) > INT32_MAX};
   if (layout.unit < rett_type_bytes(task->usage.type)) {
     layout.unit *= 2;
     layout.halves = true;
@@ -48,6 +54,7 @@ size_t rett_build_trivial(const rett_task *task, const rett_trivial_layout *layo
   plan->long_trivial.job.units = (uint64_t)layout->units;
   plan->long_trivial.job.digits.count = (uint8_t)layout->digits;
   plan->long_trivial.job.ragged = has_ragged_rows(task, layout);
+  plan->long_trivial.job.wide = layout->wide;
   plan->long_trivial.job.halves = layout->halves;
 
   rett_digit *digit = plan->long_trivial.digits;

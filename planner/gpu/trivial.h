@@ -6,7 +6,7 @@
 
 typedef struct {
   int unit;
-  bool halves;
+  bool halves, wide;
   int digits;
   int64_t units, blocks;
 } rett_trivial_layout;

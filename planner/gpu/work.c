@@ -17,7 +17,8 @@ enum {
   SLOT_INSTRUCTIONS = 30,
   RAGGED_INSTRUCTIONS = 25,
   ARITHMETIC_INSTRUCTIONS = 25,
-  UNIT_DIGIT_INSTRUCTIONS = 10,
+  UNIT_DIGIT_INSTRUCTIONS = 6,
+  WIDE_DIGIT_INSTRUCTIONS = 30,
   UNIT_INSTRUCTIONS = 16
 };
 
@@ -150,13 +151,13 @@ void rett_trivial_work(const rett_task *task, const rett_trivial_layout *layout,
   const rett_gpu_hardware *hardware = task->hardware;
   const int units = RETT_TRIVIAL_UNITS(layout->unit);
   const int arithmetic = task->usage.type == RETT_BYTES ? 0 : ARITHMETIC_INSTRUCTIONS;
+  const int digit = layout->wide ? WIDE_DIGIT_INSTRUCTIONS : UNIT_DIGIT_INSTRUCTIONS;
   const int warp_bytes = hardware->warp_size * layout->unit;
   const float warps = (float)RETT_GPU_THREADS / (float)hardware->warp_size;
   const float lines = (float)warp_bytes / (float)hardware->line_bytes;
   const float gathered = lines * rett_gather_spread(task->shape, warp_bytes, hardware->line_bytes);
   work block = {.bytes = (float)(RETT_GPU_THREADS * units * layout->unit)};
-  block.chain =
-      (float)(units * (UNIT_INSTRUCTIONS + arithmetic + UNIT_DIGIT_INSTRUCTIONS * layout->digits));
+  block.chain = (float)(units * (UNIT_INSTRUCTIONS + arithmetic + digit * layout->digits));
   block.trivial = warps * block.chain;
   block.gathered_lines = warps * (float)units * (rett_most(gathered, 1) + rett_most(lines, 1));
   block.gathered_sectors =
