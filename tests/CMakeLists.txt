@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(emulator)
+add_subdirectory(planner)
 add_subdirectory(api)
 add_subdirectory(robustness)
 add_subdirectory(host)

@@ -11,7 +11,7 @@ typedef struct {
  * order in which memory is touched hardly matters. */
 static const search quick_search = {128, 512, 8192, 16384, false};
 static const search full_search = {32, 2048, 8192, 32768, true};
-#define QUICK_SEARCH_MISSES 0.1F
+#define QUICK_SEARCH_MISSES 0.06F
 
 enum { MAX_BOXES = 7 * 3 * 2 * 2 }; /* rows, sizes, cuts and windows of the full search */
 

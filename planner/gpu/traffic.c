@@ -12,7 +12,7 @@
 #define AHEAD_WASTE 0.15F   /* of the input, at most, is read ahead in vain */
 #define QUEUE_BYTES 0x1p16F /* traffic within which accesses share an open page */
 #define PAGE_BYTES 0x1p21F  /* of address translation */
-#define HELD_SHARE 0.6F     /* of the L2 cache, which keeps some lines twice, holds both tensors */
+#define HELD_SHARE 0.7F     /* of the L2 cache, which keeps some lines twice, holds both tensors */
 #define REUSED_SHARE 0.2F   /* of it passes in each direction before a line is evicted */
 #define LONG_RUN (1 << 16)  /* breaks rarer than this cost nothing */
 #define NEVER 0x1p40F

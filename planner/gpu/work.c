@@ -3,10 +3,9 @@
 #include "planner/gpu/cost.h"
 
 #define MICROSECOND 1e-6F
-#define L1_STARVED 0.86F   /* of shared memory; the L1 cache, where loads land, has what is left */
-#define WAVES_IN_STEP 4.0F /* at first, all blocks load together and then store together */
-#define BANK_BYTES 128.0F  /* that shared memory moves in a cycle */
-#define SCHEDULERS 4.0F    /* of a processor, each starting 32 threads' instruction in a cycle */
+#define L1_STARVED 0.86F  /* of shared memory; the L1 cache, where loads land, has what is left */
+#define BANK_BYTES 128.0F /* that shared memory moves in a cycle */
+#define SCHEDULERS 4.0F   /* of a processor, each starting 32 threads' instruction in a cycle */
 
 enum {
   DIGIT_INSTRUCTIONS = 22,
@@ -43,7 +42,7 @@ static void set_work_terms(const rett_task *task, const work *block, int64_t blo
   const float busiest = whole((float)blocks / (float)hardware->processors);
   const float wave = rett_least(busiest, (float)resident);
   const float issue = busiest * cycle * (float)hardware->warp_size / 32 / SCHEDULERS;
-  const float missed = rett_pass_seconds(task) * rett_missed_share(task);
+  const float pass = rett_pass_seconds(task), miss = rett_missed_share(task), missed = pass * miss;
   const float room = (float)hardware->shared_bytes_per_processor;
   const float taken = wave * (block->shared_bytes + RETT_GPU_SHARED_STEP) / room;
   float *terms = cost->terms;
@@ -60,8 +59,8 @@ static void set_work_terms(const rett_task *task, const work *block, int64_t blo
   terms[RETT_TERM_CHAIN] = busiest / wave * block->chain * cycle;
   terms[RETT_TERM_LATE_READS] = busiest / wave * block->late_reads * MICROSECOND;
   terms[RETT_TERM_BLOCK_STARTS] = busiest * cycle;
+  terms[RETT_TERM_STAGING] = block->shared_bytes > 0 ? pass * (1 - miss * miss * miss * miss) : 0;
   terms[RETT_TERM_LAUNCH] = MICROSECOND;
-  terms[RETT_TERM_FIRST_WAVES] = rett_least(busiest / wave, WAVES_IN_STEP) * MICROSECOND;
   terms[RETT_TERM_TAIL_ACCESS] = wave * cycle * (block->bank_cycles + block->box_lines);
   terms[RETT_TERM_TAIL_SECTORS] = wave * cycle * block->gathered_sectors;
 }
