@@ -50,8 +50,8 @@ START_TEST(a_short_list_is_the_head_of_the_long_one) {
 END_TEST
 
 START_TEST(short_runs_of_a_view_are_stacked_in_layers) {
-  /* A corner of a larger array on both sides, so that no axis continues another. */
-  const rett_shape shape = {8, 3, {{12, 128, 8}, {12, 8, 128}, {300000, 2048, 2048}}};
+  /* Interleaved pixels go to a crop of three planes, so no output run is longer than a row. */
+  const rett_shape shape = {1, 3, {{640, 3, 1}, {100000, 1920, 704}, {3, 1, 70400000}}};
   const rett_task task = h100_task(&shape);
   const rett_gpu_plan plan = best_plan(&task);
   ck_assert_int_ge(plan.kind, RETT_KIND_PACKED);
