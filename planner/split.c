@@ -5,6 +5,14 @@ enum {
   ENOUGH_PIECES = 16 /* a run this many boxes long wastes little on its last */
 };
 
+static void turn_axis(rett_runs *runs, rett_axis *axis) {
+  runs->origin.in += (axis->extent - 1) * axis->in;
+  runs->origin.out += (axis->extent - 1) * axis->out;
+  axis->in = -axis->in;
+  axis->out = -axis->out;
+}
+
+/* A reversed axis at the head of the run is turned, unless that leaves the output run short. */
 static void find_input_run(const rett_shape *shape, bool any_step, rett_runs *runs) {
   const int first = runs->rank - (int)shape->rank;
   int64_t units = first ? runs->axes[0].extent : 1;
@@ -14,7 +22,10 @@ static void find_input_run(const rett_shape *shape, bool any_step, rett_runs *ru
   uint8_t order[RETT_MAX_RANK];
   rett_input_order(shape, order);
   for (int i = 0; i < shape->rank; i++) {
-    const rett_axis *axis = &shape->axes[order[i]];
+    rett_axis *axis = &runs->axes[first + order[i]];
+    if (order[i] > 0 && axis->out >= PIECE_ALIGNMENT && runs->in_axes == first &&
+        axis->in == -shape->element_bytes)
+      turn_axis(runs, axis);
     if (any_step && runs->in_axes == 0 && axis->in != 0)
       runs->step = axis->in;
     if ((uint64_t)axis->in == (uint64_t)runs->step * (uint64_t)units) {
@@ -24,19 +35,25 @@ static void find_input_run(const rett_shape *shape, bool any_step, rett_runs *ru
   }
 }
 
+static int count_output_axes(const rett_runs *runs) {
+  int count = 0;
+  for (int64_t bytes = runs->unit; count < runs->rank && runs->axes[count].out == bytes;)
+    bytes *= runs->axes[count++].extent;
+  return count;
+}
+
 /* A shape's bytes fit in 63 bits, so its rank leaves room for the element's axis. */
 void rett_find_runs(const rett_shape *shape, int64_t unit, bool any_step, rett_runs *runs) {
   runs->unit = unit;
   runs->rank = 0;
+  runs->origin = (rett_offsets){0, 0};
   if (shape->element_bytes > unit)
     runs->axes[runs->rank++] = (rett_axis){shape->element_bytes / unit, unit, unit};
   for (int i = 0; i < shape->rank; i++)
     runs->axes[runs->rank++] = shape->axes[i];
-  runs->out_axes = 0;
-  for (int64_t bytes = unit;
-       runs->out_axes < runs->rank && runs->axes[runs->out_axes].out == bytes;)
-    bytes *= runs->axes[runs->out_axes++].extent;
+  runs->has_gaps = count_output_axes(runs) < runs->rank;
   find_input_run(shape, any_step, runs);
+  runs->out_axes = count_output_axes(runs);
 }
 
 int64_t rett_piece_length(int64_t total, int64_t most, int64_t granule_bytes, int64_t alignment) {

@@ -15,8 +15,10 @@
 
 /* A shape in units, with the longest runs that it allows. */
 typedef struct {
-  int64_t unit; /* bytes */
-  int64_t step; /* input bytes from one unit of the run to the next */
+  int64_t unit;        /* bytes */
+  int64_t step;        /* input bytes from one unit of the run to the next */
+  rett_offsets origin; /* where the walk starts, if axes were turned to read the input forwards */
+  bool has_gaps;       /* the output skips bytes */
   int rank;
   int in_axes, out_axes;           /* how many each run has; the output's are the first axes */
   uint8_t in_order[RETT_MAX_RANK]; /* the input's */

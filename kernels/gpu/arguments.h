@@ -92,6 +92,7 @@ typedef struct {
   uint32_t skipped_blocks;
   int64_t all_columns, all_rows, all_lines, all_line_bytes; /* over all boxes along each */
   int64_t step;                                             /* input bytes from column to column */
+  int64_t in_origin, out_origin;                            /* of the first box */
   int64_t span_begin, span_end;                             /* of the input */
 
   uint32_t columns, rows, lines, line_bytes; /* from one box to the next */

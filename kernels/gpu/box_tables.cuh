@@ -62,7 +62,7 @@ struct Corner {
 };
 
 RETT_INLINE Corner find_corner(uint32_t block, const rett_box_arguments &box) {
-  Place<uint32_t> place = {block};
+  Place<uint32_t> place = {block, box.in_origin, box.out_origin};
   Corner corner = {};
   RETT_KEEP_LOOP
   for (int digit = 0; digit < box.walk.count; digit++) {

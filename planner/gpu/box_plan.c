@@ -166,7 +166,9 @@ size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan 
   arguments->line_table = (uint32_t)box->memory.line_table;
   arguments->column_table = (uint32_t)box->memory.column_table;
   arguments->old_values = (uint32_t)box->memory.old_values;
-  arguments->has_gaps = box->runs->out_axes < box->runs->rank;
+  arguments->has_gaps = box->runs->has_gaps;
+  arguments->in_origin = box->runs->origin.in;
+  arguments->out_origin = box->runs->origin.out;
   arguments->reads_ahead = box->reads_ahead;
   measure_input(task->shape, arguments);
   list_digits(box, arguments);

@@ -1,7 +1,13 @@
 /* From a recipe to the counts of a box. */
 #include "planner/gpu/box.h"
 
-enum { ROW_ALIGNMENT = 64, LINE_ALIGNMENT = 32, MAX_ROWS = 2048 };
+enum {
+  ROW_ALIGNMENT = 64,
+  LINE_ALIGNMENT = 32,
+  MAX_ROWS = 2048,
+  SHORTEST_ROW = 4,
+  SHORTEST_LINE = 16
+};
 
 static int64_t input_addresses(const rett_task *task) {
   int64_t bits = task->usage.in_alignment;
@@ -40,6 +46,7 @@ static void size_columns(const rett_task *task, int row_bytes, rett_box *box) {
   box->lanes = (int)rett_divide_up(box->columns * runs->unit, RETT_VECTOR);
 
   int64_t starts = task->usage.in_alignment == RETT_IN_ALIGNMENT ? 0 : task->usage.in_alignment;
+  starts |= runs->origin.in;
   for (int axis = 0; axis < runs->rank; axis++)
     if (!(split->in_mask >> axis & 1))
       starts |= runs->axes[axis].in;
@@ -182,6 +189,9 @@ bool rett_box_size(const rett_task *task, const rett_recipe *recipe, rett_box *b
   const int room = RETT_GPU_THREADS / box->lanes *
                    (settings[RETT_RECIPE_BOX_BYTES] / (RETT_GPU_THREADS * RETT_VECTOR));
   if (room == 0 || !digits_fit(box) || !size_rows(task, room, box))
+    return false;
+  /* With runs this short, most of each vector is wasted, and the trivial kernel does better. */
+  if (box->line_bytes < SHORTEST_LINE || box->columns * box->runs->unit < SHORTEST_ROW)
     return false;
   stack_layers(room, box);
   box->packed =
