@@ -21,9 +21,9 @@ template <int Unit, bool Packed, rett_load Load, bool Arithmetic> struct Box {
   static constexpr int phases = 3;
 
   /* As many as leave registers for all of a thread's loads to be in flight together. */
-  static constexpr int resident_blocks = Load == RETT_LOAD_VECTOR               ? 6 - Packed
-                                         : Load == RETT_LOAD_COVER || Unit >= 4 ? 4
-                                                                                : Unit;
+  static constexpr int resident_blocks = Load == RETT_LOAD_VECTOR  ? (Packed ? 5 : 6)
+                                         : Load == RETT_LOAD_COVER ? 4
+                                                                   : (Unit < 4 ? Unit : 4);
 
   template <int Phase>
   static RETT_INLINE void phase(const Thread &thread, const rett_operands &operands,

@@ -1,5 +1,5 @@
-/* A box kernel's last phase: lines go to the output as aligned vectors. It deals in bytes, and is
- * the same for every unit and for both families. */
+/* A box kernel's last phase: lines go to the output as aligned vectors. It deals in bytes, so
+ * both families share it. */
 #ifndef RETT_KERNELS_GPU_BOX_STORE_CUH
 #define RETT_KERNELS_GPU_BOX_STORE_CUH
 
@@ -125,8 +125,8 @@ RETT_INLINE Vector compute_slot(const Thread &thread, const Slot &slot, const re
 template <int Unit, bool Packed, bool Arithmetic>
 RETT_INLINE void store_lines(const Thread &thread, const rett_operands &operands,
                              const rett_box_arguments &box) {
-  const uint32_t skew = skew_of<Unit, Arithmetic>(operands),
-                 straddle = overhang<Unit, Arithmetic>(operands) - skew;
+  const uint32_t skew = skew_of<Unit, Arithmetic>(operands);
+  const uint32_t straddle = overhang<Unit, Arithmetic>(operands) - skew;
   if constexpr (Arithmetic)
     finish_copies();
   for_slots(thread, operands.out, skew, box, [&](const Slot &slot) {

@@ -14,7 +14,8 @@ typedef struct {
   rett_load load;
   int columns, rows, lines, line_bytes;
   int halo_rows, halo_bytes, window;
-  int layers, layer_lines, layer_axis; /* -1 with one layer */
+  int layers, layer_lines;
+  int layer_axis; /* -1 with one layer */
   int lanes, groups, slots;
   int in_grain, out_grain; /* the alignment of every row and of every line */
   int64_t boxes_along_columns, boxes_along_rows, blocks;
@@ -51,8 +52,7 @@ static inline int rett_box_kind(const rett_box *box) {
 int rett_box_row_stage(const rett_box *box, rett_axis *axes);
 int rett_box_column_stage(const rett_box *box, rett_axis *axes);
 
-/* The grid, from its fastest axis. The places of the two that count boxes are -1 if there is one
- * box. */
+/* The grid, from its fastest axis. A count of one box has no axis, and its place is -1. */
 typedef struct {
   int rank, column_place, row_place;
   rett_axis axes[RETT_MAX_RANK + 2];

@@ -1,5 +1,4 @@
-/* What a candidate asks of the processors. The instruction counts are read off the kernels' code.
- */
+/* What a candidate asks of the processors. Instruction counts come from the kernels' code. */
 #include "planner/gpu/cost.h"
 
 #define MICROSECOND 1e-6F
@@ -132,8 +131,8 @@ void rett_box_work(const rett_task *task, const rett_box *box, int resident, flo
   block.late_reads = box->accumulates ? ragged_share(box, warp) * slots / RETT_GPU_THREADS : 0;
 
   const float loaded = (float)((box->halo_rows + box->rows) * box->lanes) * RETT_VECTOR;
-  const float narrow =
-      box->packed ? rett_most(4 / unit, 1) : 1; /* a unit takes a bank's whole word */
+  /* A narrow unit takes a bank's whole word. */
+  const float narrow = box->packed ? rett_most(4 / unit, 1) : 1;
   const float reads = box->out_grain < RETT_VECTOR ? 2 : 1;
   block.bank_cycles = (loaded * narrow * conflicts + slots * RETT_VECTOR * reads) / BANK_BYTES;
   const float fetches = box->load == RETT_LOAD_VECTOR  ? 1
