@@ -1,6 +1,7 @@
 #include "tests/conformance/conformance.h"
 
 #include "librett/inspect.h"
+#include "planner/gpu/planner.h"
 #include "src/core/backend.h"
 #include "tests/emulator/emulator.h"
 #include "tests/support/candidates.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_TARGETS = 16, MOST_REPORTS = 8, LAUNCH_BYTES = 4096 };
+enum { MAX_TARGETS = 16, MOST_REPORTS = 8, LAUNCH_BYTES = 4096, TINY_CACHE_BYTES = 8192 };
 
 static const test_target host = {TARGET_HOST, "host",  LIBRETT_BACKEND_HOST, MEMORY_HOST, 1000,
                                  512 << 10,   64 << 20};
@@ -49,12 +50,22 @@ void target_add_test(TCase *group, const TTest *test) {
   tcase_add_loop_test(group, test, 0, target_count);
 }
 
+/* The planner tries few boxes for a tensor that fits in the L2 cache. With a tiny cache, cases that
+ * are quick to check get all the candidates that large tensors do. */
+static void shrink_gpu_cache(void) {
+  const rett_device *device = NULL;
+  assert_success(rett_gpu_backend()->device_of(NULL, &device));
+  ((rett_gpu_hardware *)device->hardware)->l2_bytes = TINY_CACHE_BYTES;
+}
+
 static int entered;
 
 const test_target *target_enter(int index) {
   entered = index;
   if (targets[index].kind == TARGET_EMULATED)
     rett_replace_gpu_backend(rett_emulated_backend(targets[index].name));
+  if (targets[index].kind != TARGET_HOST)
+    shrink_gpu_cache();
   return &targets[index];
 }
 

@@ -11,6 +11,7 @@
 enum { MAX_DEVICES = 16 };
 
 static rett_device devices[MAX_DEVICES];
+static rett_gpu_hardware hardware_of[MAX_DEVICES]; /* copies, which a test may alter */
 static const rett_device *current;
 
 static librettResult device_of(librett_gpuStream_t stream, const rett_device **device) {
@@ -53,7 +54,8 @@ const rett_backend *rett_emulated_backend(const char *described_name) {
   for (int i = 0; i < MAX_DEVICES && rett_described_gpu_at(i); i++) {
     const rett_described_gpu *gpu = rett_described_gpu_at(i);
     if (strcmp(gpu->name, described_name) == 0) {
-      devices[i] = (rett_device){.backend = &backend, .hardware = &gpu->hardware};
+      hardware_of[i] = gpu->hardware;
+      devices[i] = (rett_device){.backend = &backend, .hardware = &hardware_of[i]};
       (void)snprintf(devices[i].name, sizeof devices[i].name, "emulated %s", gpu->name);
       current = &devices[i];
       return &backend;
