@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 /* From this size on, a transpose is long enough to hide the check of a buffer's far end. */
-enum { BOTH_ENDS_BYTES = 1 << 20 };
+enum { BOTH_ENDS_BYTES = 8 << 20 };
 
 static librettResult read_scalar(const char *name, const librettScalar *given, double usual,
                                  int type, double value[2]) {
