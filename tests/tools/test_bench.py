@@ -105,7 +105,7 @@ def test_every_mode_is_checked_and_reported(bench, offset):
     summary = bench.run("-", *options.split(), *offsets, input=cases)
     rows = read_rows()
     counts = Counter(row["mode"] for row in rows if row["candidate"] == "0")
-    assert [counts[mode] for mode in MODES.split(",")] == [6, 6, 4, 2, 4, 6, 6, 1, 6]
+    assert [counts[mode] for mode in MODES.split(",")] == [6, 6, 4, 2, 4, 4, 6, 6, 1, 6]
     assert {row["correct"] for row in rows} == {"1"}
     assert "regret mean" in summary
     ratios = [float(row["ratio"]) for row in rows if row["mode"] == "plain"]
