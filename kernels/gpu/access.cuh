@@ -94,6 +94,18 @@ RETT_INLINE Vector realign(const Vector &low, const Vector &high, uint32_t shift
   return result;
 }
 
+/* Exchanges the words that are `Apart` from each other, if asked to. */
+template <int Apart> RETT_INLINE Vector exchange_words(const Vector &vector, bool exchange) {
+  Vector result;
+  RETT_UNROLL
+  for (int i = 0; i < 4; i++) {
+    /* Choosing between the words in place would put the vector in scratch memory on AMD. */
+    const uint32_t own = vector.word[i], other = vector.word[i ^ Apart];
+    result.word[i] = exchange ? other : own;
+  }
+  return result;
+}
+
 template <int Bytes> struct Size { static constexpr int bytes = Bytes; };
 
 /* Calls visit(Size, index) for the aligned pieces that make up bytes [from, to) of a vector. The

@@ -51,15 +51,8 @@ RETT_INLINE Vector read_aligned(const Thread &thread, uint32_t offset,
   const uint32_t place = swizzle<Unit>(offset, box);
   if constexpr (Unit >= 4)
     return load<RETT_VECTOR>(thread.shared + place);
-  Vector vector = load<RETT_VECTOR>(thread.shared + (place - place % RETT_VECTOR));
-  RETT_UNROLL
-  for (int apart = 1; apart <= 2; apart++) {
-    const Vector stored = vector;
-    RETT_UNROLL
-    for (int i = 0; i < 4; i++)
-      vector.word[i] = (place & 4 * apart) ? stored.word[i ^ apart] : stored.word[i];
-  }
-  return vector;
+  const Vector stored = load<RETT_VECTOR>(thread.shared + (place - place % RETT_VECTOR));
+  return exchange_words<2>(exchange_words<1>(stored, place & 4), place & 8);
 }
 
 template <int Unit, bool Packed>
