@@ -11,7 +11,10 @@ from conftest import ROOT, Program
 
 SPEED = ROOT / "benchmarks" / "cases" / "speed.txt"
 CLEAN = "mine 8 40,30,20 2,0,1\nother 4 70,90 1,0\n"
-MODES = "plain,candidates,scale,conjugate,accumulate,accumulate-all,read-block,write-block,batch,measured"
+MODES = (
+    "plain,candidates,scale,conjugate,accumulate,accumulate-all,"
+    "read-block,write-block,batch,measured"
+)
 
 
 def sizes_by_suite(listing):
