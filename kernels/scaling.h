@@ -1,5 +1,5 @@
-/* The arithmetic of rett_scaling, shared by the host and GPU kernels. Free of data-dependent
- * branches, so loops over it vectorise. */
+/* Conversions between float and the 16-bit types, shared by the host and GPU kernels. Free of
+ * data-dependent branches, so loops over them vectorise. */
 #ifndef RETT_KERNELS_SCALING_H
 #define RETT_KERNELS_SCALING_H
 
@@ -8,12 +8,6 @@
 #ifndef RETT_INLINE
 #define RETT_INLINE static inline
 #endif
-
-/* One component of (real + imag i) * z, in the type of its arguments. `own` is the same component
- * of z; `across` is z's real part for the imaginary component, and minus its imaginary part for the
- * real one. For a real z, pass zero for `imag` and `across`. */
-#define RETT_PRODUCT(real, imag, own, across)                                                      \
-  ((imag) != 0 ? (real) * (own) + (imag) * (across) : (real) != 0 ? (real) * (own) : 0)
 
 RETT_INLINE float rett_float_of_bits(uint32_t bits) {
   float value;

@@ -88,6 +88,7 @@ typedef struct {
   uint16_t group;    /* tiles in a block */
   uint16_t row_step; /* between the carried lines of neighbouring tiles of a block */
   uint8_t repeats;   /* rett_repeat */
+  bool overlaps;     /* the last block may write bytes of the one before it */
 } rett_host_axis;
 
 typedef struct {

@@ -113,12 +113,17 @@ void rett_run_blocks(rett_host_job job, int64_t first, int64_t end, rett_host_jo
   rett_tile_place *tiles = (void *)(scratch + layout.tiles);
   rett_run_list *runs = (void *)(scratch + layout.runs);
   const int tile_work = plan->tile_bytes * (plan->route == RETT_DIRECT ? 1 : 2);
-  int64_t block[RETT_HOST_MAX_AXES] = {0};
+  int64_t block[RETT_HOST_MAX_AXES];
+  if (end < plan->blocks)
+    end -= rett_find_block(plan, end, block);
+  if (first > 0)
+    first -= rett_find_block(plan, first, block);
   rett_find_block(plan, first, block);
   for (int64_t number = first; number < end; number++) {
     const int count = rett_list_tiles(plan, block, tiles);
     const float work = (float)(count * tile_work);
-    rett_next_block(plan, block);
+    if (number + 1 < end)
+      rett_find_block(plan, number + 1, block);
     context.fetch = number + 1 < end ? rett_aim_fetch(&job, block, work, runs)
                                      : rett_aim_fetch(&next, NULL, work, runs);
     for (int i = 0; i < count; i++)

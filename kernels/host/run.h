@@ -13,6 +13,7 @@ rett_isa rett_widest_isa(void);
 size_t rett_scratch_bytes(const rett_host_plan *plan);
 
 /* Runs blocks `first` up to `end`, and fetches the start of `next` unless its plan is NULL.
+ * Both bounds move back over blocks that overlap theirs, so no two parts write the same byte.
  * `scratch` is aligned to a line. */
 void rett_run_blocks(rett_host_job job, int64_t first, int64_t end, rett_host_job next,
                      char *scratch);

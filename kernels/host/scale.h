@@ -8,6 +8,12 @@
 #define RETT_INLINE RETT_ALWAYS_INLINE
 #include "kernels/scaling.h"
 
+/* One component of (real + imag i) * z, in the type of its arguments. `own` is the same component
+ * of z; `across` is z's real part for the imaginary component, and minus its imaginary part for the
+ * real one. For a real z, pass zero for `imag` and `across`. */
+#define PRODUCT(real, imag, own, across)                                                           \
+  ((imag) != 0 ? (real) * (own) + (imag) * (across) : (real) != 0 ? (real) * (own) : 0)
+
 #define SAME(value) (value)
 #define INDEPENDENT _Pragma("omp simd") /* `out` is `in`, or apart from it */
 
@@ -18,8 +24,8 @@
     const real beta = (real)scaling->beta[0];                                                      \
     INDEPENDENT                                                                                    \
     for (int64_t i = 0; i < count; i++) {                                                          \
-      const real term = RETT_PRODUCT(alpha, 0, widen(in[i]), 0);                                   \
-      out[i] = narrow(accumulate ? term + RETT_PRODUCT(beta, 0, widen(out[i]), 0) : term);         \
+      const real term = PRODUCT(alpha, 0, widen(in[i]), 0);                                        \
+      out[i] = narrow(accumulate ? term + PRODUCT(beta, 0, widen(out[i]), 0) : term);              \
     }                                                                                              \
   }
 
@@ -33,13 +39,13 @@
     for (int64_t i = 0; i < count; i++) {                                                          \
       const real x = in[2 * i];                                                                    \
       const real y = in[2 * i + 1] * sign;                                                         \
-      real new_x = RETT_PRODUCT(alpha[0], alpha[1], x, -y);                                        \
-      real new_y = RETT_PRODUCT(alpha[0], alpha[1], y, x);                                         \
+      real new_x = PRODUCT(alpha[0], alpha[1], x, -y);                                             \
+      real new_y = PRODUCT(alpha[0], alpha[1], y, x);                                              \
       if (accumulate) {                                                                            \
         const real old_x = out[2 * i];                                                             \
         const real old_y = out[2 * i + 1];                                                         \
-        new_x += RETT_PRODUCT(beta[0], beta[1], old_x, -old_y);                                    \
-        new_y += RETT_PRODUCT(beta[0], beta[1], old_y, old_x);                                     \
+        new_x += PRODUCT(beta[0], beta[1], old_x, -old_y);                                         \
+        new_y += PRODUCT(beta[0], beta[1], old_y, old_x);                                          \
       }                                                                                            \
       out[2 * i] = new_x;                                                                          \
       out[2 * i + 1] = new_y;                                                                      \

@@ -16,24 +16,28 @@ void rett_fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_t 
   }
 }
 
-void rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block) {
-  for (int i = 0; i < plan->rank; i++) {
-    const int64_t step = (int64_t)plan->axes[i].tile * plan->axes[i].group;
-    const int64_t count = number ? rett_steps(plan->axes[i].extent, step) : 1;
-    block[i] = number % count * step;
-    number /= count;
-  }
-}
-
-void rett_next_block(const rett_host_plan *plan, int64_t *block) {
-  for (int i = 0; i < plan->rank; i++) {
-    const int64_t step = (int64_t)plan->axes[i].tile * plan->axes[i].group;
-    if (step < plan->axes[i].extent - block[i]) {
-      block[i] += step;
-      return;
+/* Blocks are numbered along the plan's axes, the first fastest. Where the last two along an axis
+ * overlap, they take turns instead, so blocks that write the same bytes have adjacent numbers. */
+int rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block) {
+  int64_t slab = plan->blocks;
+  int place = 0;
+  for (int i = plan->rank - 1, pairs = 0; i >= 0; i--) {
+    const rett_host_axis *axis = &plan->axes[i];
+    const int64_t step = (int64_t)axis->tile * axis->group;
+    const int64_t count = rett_steps(axis->extent, step);
+    slab /= count;
+    int64_t index = number / slab;
+    if (axis->overlaps && index >= count - 2) {
+      number -= (count - 2) * slab;
+      index = count - 2 + number % 2;
+      place += (int)(number % 2) << pairs++;
+      number /= 2;
+    } else {
+      number %= slab;
     }
-    block[i] = 0;
+    block[i] = index * step;
   }
+  return place;
 }
 
 static rett_tile_place step_to(rett_tile_place place, const rett_host_axis *axis, int64_t index) {

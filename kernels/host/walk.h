@@ -27,8 +27,8 @@ typedef struct {
 
 void rett_fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_t *table);
 
-void rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block);
-void rett_next_block(const rett_host_plan *plan, int64_t *block);
+/* Returns how many of the blocks just before this one must stay on its thread. */
+int rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block);
 
 /* Returns how many there are. */
 int rett_list_tiles(const rett_host_plan *plan, const int64_t *block, rett_tile_place *tiles);

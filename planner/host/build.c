@@ -118,12 +118,15 @@ static void add_axis(rett_host_plan *plan, const rett_axis *axis, int32_t tile, 
                      uint8_t repeats) {
   if (tile == axis->extent)
     return;
+  const int64_t last_block = axis->extent % ((int64_t)tile * group);
+  const bool overlaps = plan->route == RETT_DIRECT && last_block > 0 && last_block < tile;
   plan->axes[plan->rank++] = (rett_host_axis){.extent = axis->extent,
                                               .in = axis->in,
                                               .out = axis->out,
                                               .tile = (uint16_t)tile,
                                               .group = (uint16_t)group,
-                                              .repeats = repeats};
+                                              .repeats = repeats,
+                                              .overlaps = overlaps};
   plan->blocks *= rett_steps(axis->extent, (int64_t)tile * group);
 }
 

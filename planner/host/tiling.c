@@ -8,7 +8,8 @@ enum {
   MAX_TILE = 49152,
   IN_RUN = 2048, /* what a block aims at, since shorter runs are fetched more slowly */
   OUT_RUN = 512,
-  MIN_BLOCK = 65536
+  MIN_BLOCK = 65536,
+  MIN_SHARED_BLOCK = 16384 /* an eighth of the least that a thread is given */
 };
 
 static void measure_tensor(rett_tensor *tensor) {
@@ -217,7 +218,9 @@ static int64_t block_limit(const rett_tensor *tensor) {
   const int64_t cached = tensor->cpu->private_cache / 8;
   if (tensor->volume / 128 > MIN_BLOCK)
     return rett_smaller(cached, tensor->volume / 128);
-  return rett_smaller(MIN_BLOCK, tensor->usage.batched ? cached : tensor->volume / 16);
+  const int64_t shared =
+      tensor->volume / 16 > MIN_SHARED_BLOCK ? tensor->volume / 16 : MIN_SHARED_BLOCK;
+  return rett_smaller(MIN_BLOCK, tensor->usage.batched ? cached : shared);
 }
 
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,

@@ -1,9 +1,11 @@
-/* What the host planner chooses for described processors. Nothing is run. */
+/* What the host planner chooses for described processors. Only the test of shares runs a plan. */
 #include "planner/host/planner.h"
 #include "kernels/host/run.h"
 #include "tests/support/case.h"
 #include "tests/support/oracle.h"
 #include "tests/support/suite.h"
+
+#include <stdlib.h>
 
 static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 10 << 20},
                                 {RETT_AVX2, true, 512 << 10, 5 << 20},
@@ -94,6 +96,41 @@ START_TEST(candidates_are_ordered_and_need_little_scratch_at_any_size) {
 }
 END_TEST
 
+/* With an input of ones, counts the bytes that `parts` shares of a plan write, each alone. */
+static int64_t bytes_written(const rett_host_plan *plan, int parts) {
+  char *in = malloc(plan->volume);
+  char *out = malloc(plan->volume);
+  char *scratch = aligned_alloc(RETT_LINE, rett_scratch_bytes(plan));
+  ck_assert(in && out && scratch);
+  memset(in, 1, plan->volume);
+  const rett_operands operands = {.in = in, .out = out};
+  int64_t written = 0;
+  for (int part = 0; part < parts; part++) {
+    memset(out, 0, plan->volume);
+    rett_run_blocks((rett_host_job){plan, &operands, false}, plan->blocks * part / parts,
+                    plan->blocks * (part + 1) / parts, (rett_host_job){0}, scratch);
+    for (int64_t i = 0; i < plan->volume; i++)
+      written += out[i];
+  }
+  free(scratch);
+  free(out);
+  free(in);
+  return written;
+}
+
+START_TEST(no_two_shares_write_the_same_byte) {
+  const rett_cpu cpu = {rett_widest_isa(), false, 1 << 20, 10 << 20};
+  uint64_t state = 1;
+  for (int i = 0; i < 300; i++) {
+    const test_case c = case_random(&state, 1 << 20, 0);
+    if (shape_of(&c).element_bytes == 0)
+      continue;
+    const rett_host_plan plan = plan_case(&c, &cpu);
+    ck_assert_msg(bytes_written(&plan, 2 + i % 16) == plan.volume, "%s", case_text(&c));
+  }
+}
+END_TEST
+
 Suite *test_suite(void) {
   Suite *suite = suite_create("host planner");
   TCase *tests = tcase_create("planner");
@@ -103,6 +140,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, short_axes_are_vectorised, 0, CPU_COUNT);
   tcase_add_loop_test(tests, candidates_are_ordered_and_need_little_scratch_at_any_size, 0,
                       CPU_COUNT);
+  tcase_add_test(tests, no_two_shares_write_the_same_byte);
   suite_add_tcase(suite, tests);
   return suite;
 }
