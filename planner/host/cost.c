@@ -4,14 +4,19 @@
 #include <stdlib.h>
 
 /* The first-level cache and TLB of current cores, at their smallest. */
-enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768, NEAR_PAGES = 64 };
+enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768, NEAR_PAGES = 64, STREAMS = 32 };
+
+enum { IN_PRIVATE_CACHE, IN_SHARED_CACHE, IN_MEMORY, LEVEL_COUNT };
 
 typedef enum {
   LOOP,           /* an inner loop is entered */
   VECTOR,         /* a whole vector is loaded or stored */
   ZIP,            /* two vectors are interleaved */
+  DEAL,           /* the lanes of two vectors are dealt out */
   LANE_LOAD,      /* a lane is loaded alone */
   LANE_STORE,     /* or stored */
+  SPLIT_LOAD,     /* a vector is loaded from two lines */
+  SPLIT_STORE,    /* or stored to two */
   ELEMENT,        /* the gather makes a move */
   WINDOW,         /* the shuffle loads and permutes a vector */
   EVICTED,        /* a line in use is evicted, because too many rows share its set */
@@ -21,12 +26,15 @@ typedef enum {
   SPILL,          /* a line of a large tile leaves the first-level cache too soon */
   READ_LINE,      /* a tile reads a line, or part of one */
   READ_ROW,       /* a tile starts an input row */
+  FAR_ROW,        /* and has more rows than the first TLB holds pages */
   READ_RUN,       /* a block starts an input run: page walks, and a prefetcher that overshoots */
   READ_REGION,    /* a block reads through another page table */
   BUFFER_LINE,    /* a line passes through the buffer */
   BUFFER_ROW,     /* a row leaves the buffer */
   WRITE_LINE,     /* a tile writes a line through the caches, or part of one */
   WRITE_ROW,      /* a tile starts an output row in that way */
+  UNTRACKED_ROW,  /* and has more rows than the prefetcher follows */
+  CROWDED_ROW,    /* a row leaves the buffer among many that share its sets */
   CROWDED_WRITE,  /* a line is written among many that share its set */
   EVICTED_STORE,  /* a lane is stored to a line that was evicted in use */
   STREAM_LINE,    /* a line is streamed */
@@ -41,38 +49,30 @@ typedef enum {
  * Work overlaps waiting, so only their sum is a time. A streamed line that could have stayed in
  * cache is charged for being read again, and a line written to memory through the caches for being
  * written back later. */
-static const float nanoseconds[EVENT_COUNT][2] = {
-    [LOOP] = {1.40F, 1.82F},
-    [VECTOR] = {0.07F, 0.05F},
-    [ZIP] = {0.08F, 0.20F},
-    [LANE_LOAD] = {0.10F, 0.07F},
-    [LANE_STORE] = {0.14F, 0.20F},
-    [ELEMENT] = {0.16F, 0.19F},
-    [WINDOW] = {0.22F, 0.44F},
-    [EVICTED] = {0.16F, 0.45F},
-    [LONG_LOOP_LOAD] = {0.00F, 0.44F},
-    [CROWDED_READ] = {0.04F, 0.10F},
-    [TILE] = {6.23F, 1.08F},
-    [SPILL] = {0.04F, 0.89F},
-    [READ_LINE] = {0.18F, 0.00F},
-    [READ_ROW] = {0.10F, 0.31F},
-    [READ_RUN] = {0.00F, 6.06F},
-    [READ_REGION] = {0.00F, 6.47F},
-    [BUFFER_LINE] = {0.41F, 0.18F},
-    [BUFFER_ROW] = {0.88F, 1.47F},
-    [WRITE_LINE] = {0.27F, 3.47F},
-    [WRITE_ROW] = {0.08F, 2.70F},
-    [CROWDED_WRITE] = {0.67F, 0.69F},
-    [EVICTED_STORE] = {1.49F, 3.16F},
-    [STREAM_LINE] = {1.64F, 0.88F},
-    [CARRY] = {0.71F, 0.64F},
-    [CHAIN] = {1.50F, 6.23F},
-    [SHARED_LINE] = {15.40F, 19.47F},
+static const float nanoseconds[EVENT_COUNT][LEVEL_COUNT] = {
+    [LOOP] = {1.25F, 1.42F, 1.82F},          [VECTOR] = {0.09F, 0.11F, 0.05F},
+    [ZIP] = {0.06F, 0.07F, 0.20F},           [DEAL] = {0.06F, 0.07F, 0.09F},
+    [LANE_LOAD] = {0.11F, 0.12F, 0.07F},     [LANE_STORE] = {0.14F, 0.17F, 0.20F},
+    [SPLIT_LOAD] = {0.02F, 0.17F, 0.00F},    [SPLIT_STORE] = {0.11F, 0.08F, 0.00F},
+    [ELEMENT] = {0.19F, 0.23F, 0.19F},       [WINDOW] = {0.26F, 0.26F, 0.44F},
+    [EVICTED] = {0.10F, 0.17F, 0.45F},       [LONG_LOOP_LOAD] = {0.00F, 0.00F, 0.44F},
+    [CROWDED_READ] = {0.06F, 0.00F, 0.10F},  [TILE] = {10.15F, 7.36F, 1.08F},
+    [SPILL] = {0.11F, 0.00F, 0.89F},         [READ_LINE] = {0.08F, 0.04F, 0.00F},
+    [READ_ROW] = {0.01F, 0.07F, 0.31F},      [FAR_ROW] = {0.06F, 0.32F, 0.35F},
+    [READ_RUN] = {0.08F, 0.00F, 6.06F},      [READ_REGION] = {10.43F, 30.37F, 6.47F},
+    [BUFFER_LINE] = {0.40F, 0.33F, 0.18F},   [BUFFER_ROW] = {0.79F, 1.06F, 1.47F},
+    [WRITE_LINE] = {0.19F, 0.29F, 3.47F},    [WRITE_ROW] = {0.00F, 0.11F, 2.70F},
+    [UNTRACKED_ROW] = {0.00F, 0.00F, 0.00F}, [CROWDED_ROW] = {0.16F, 0.38F, 0.83F},
+    [CROWDED_WRITE] = {0.61F, 0.66F, 0.69F}, [EVICTED_STORE] = {2.22F, 1.46F, 3.16F},
+    [STREAM_LINE] = {1.68F, 0.95F, 0.88F},   [CARRY] = {0.38F, 1.02F, 0.64F},
+    [CHAIN] = {1.64F, 3.27F, 6.23F},         [SHARED_LINE] = {5.71F, 4.43F, 19.47F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
   const bool distant = what >= WRITE_LINE ? tensor->distant_output : tensor->distant_input;
-  return nanoseconds[what][distant] * count;
+  const int cache =
+      tensor->volume > tensor->cpu->private_cache / 2 ? IN_SHARED_CACHE : IN_PRIVATE_CACHE;
+  return nanoseconds[what][distant ? IN_MEMORY : cache] * count;
 }
 
 /* How many sets `rows` lines fall in, `stride` apart. Rows that come back to nearly the same place
@@ -82,7 +82,7 @@ static int sets_used(int64_t stride, int64_t rows) {
     return (int)rows;
   for (int period = 1; period < rows; period *= 2) {
     const int64_t turn = llabs(stride) % PAGE * period % PAGE;
-    if (rett_smaller(turn, PAGE - turn) < RETT_LINE / 2)
+    if (rett_smaller(turn, PAGE - turn) < RETT_PIECE)
       return period;
   }
   return (int)rows;
@@ -130,6 +130,18 @@ static float crowding_cost(const rett_tensor *tensor, int size, const rett_moves
          cost(tensor, EVICTED, lanes * evicted);
 }
 
+/* Rows that are not whole vectors apart have most of their vectors in two lines. */
+static float splitting_cost(const rett_tensor *tensor, const rett_moves *moves, float vectors) {
+  const int width = rett_mover_bytes(moves->mover, moves->isa);
+  const float split = vectors * (float)width / RETT_LINE;
+  const bool loads = moves->mover != RETT_WIDE_STORE && moves->axes[0].in % width;
+  const bool stores =
+      moves->mover != RETT_WIDE_LOAD && (moves->axes[moves->across_order[0]].to % width ||
+                                         (moves->direct && tensor->usage.out_alignment < width));
+  return cost(tensor, SPLIT_LOAD, loads ? split : 0) +
+         cost(tensor, SPLIT_STORE, stores ? split : 0);
+}
+
 static float transpose_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
   const bool wide_load = moves->mover == RETT_WIDE_LOAD;
   const int wide = rett_mover_bytes(moves->mover, moves->isa) / size;
@@ -138,10 +150,13 @@ static float transpose_cost(const rett_tensor *tensor, int size, const rett_move
   const int64_t patches = loops * rett_steps(wide_load ? moves->along : moves->across, side);
   const float vectors = (float)(patches * side);
   const float lanes = vectors * (float)(1 << moves->isa);
-  const float rounds = (float)__builtin_ctz(side) / (moves->mover == RETT_HALF_LANE ? 2 : 1);
-  const float common = cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
-                       cost(tensor, ZIP, vectors * rounds) +
-                       crowding_cost(tensor, size, moves, wide, vectors);
+  const int deals = moves->mover == RETT_SQUARE ? (int)moves->isa : 0;
+  const float rounds =
+      (float)(__builtin_ctz(side) - deals) / (moves->mover == RETT_HALF_LANE ? 2 : 1);
+  const float common =
+      cost(tensor, LOOP, (float)loops) + cost(tensor, VECTOR, vectors) +
+      cost(tensor, ZIP, vectors * rounds) + cost(tensor, DEAL, vectors * (float)deals) +
+      splitting_cost(tensor, moves, vectors) + crowding_cost(tensor, size, moves, wide, vectors);
   if (wide_load)
     return common + cost(tensor, LANE_STORE, lanes) +
            cost(tensor, LONG_LOOP_LOAD, moves->along > NEAR_PAGES ? vectors : 0);
@@ -182,8 +197,20 @@ static float read_cost(const rett_tensor *tensor, const rett_tile *tile, const r
   return cost(tensor, TILE, 1) + cost(tensor, SPILL, lines * (float)tile->bytes / FIRST_LEVEL) +
          cost(tensor, READ_LINE, lines + (tensor->ragged_input ? rows : 0)) +
          cost(tensor, READ_ROW, rows) +
+         cost(tensor, FAR_ROW, rows > NEAR_PAGES ? rows - NEAR_PAGES : 0) +
          cost(tensor, READ_REGION, block->in.regions / (float)block->tiles) +
          cost(tensor, READ_RUN, (float)block->in.count / (float)block->tiles);
+}
+
+static float row_crowding(const rett_tensor *tensor, const rett_tile *tile) {
+  float times = 1.0F / WAYS;
+  for (int i = 0; i < tile->rank; i++) {
+    const int axis = tile->in_buffer[i];
+    if (axis >= tile->row_axes)
+      times *= (float)tile->extents[axis] /
+               (float)sets_used(tensor->axes[axis].out, tile->extents[axis]);
+  }
+  return times > 1 ? log2f(times) : 0;
 }
 
 float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, const rett_block *block,
@@ -201,6 +228,9 @@ float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, cons
     each += cost(tensor, STREAM_LINE, lines) + cost(tensor, CARRY, ragged_rows) +
             cost(tensor, CHAIN, chains) + cost(tensor, SHARED_LINE, ragged_chains ? chains : 0);
   else
-    each += cost(tensor, WRITE_LINE, lines + ragged_rows) + cost(tensor, WRITE_ROW, rows);
+    each += cost(tensor, WRITE_LINE, lines + ragged_rows) + cost(tensor, WRITE_ROW, rows) +
+            cost(tensor, UNTRACKED_ROW, rows > STREAMS ? rows - STREAMS : 0);
+  if (route == RETT_STAGED)
+    each += cost(tensor, CROWDED_ROW, rows * row_crowding(tensor, tile));
   return each * tile->count * 1e-9F;
 }
