@@ -121,4 +121,9 @@ static inline int64_t rett_smaller(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
+/* Register transposes pad elements of 3, 6 and 12 bytes to a power of two. */
+static inline int rett_padded(int element_bytes) {
+  return element_bytes % 3 ? element_bytes : element_bytes / 3 * 4;
+}
+
 #endif

@@ -40,6 +40,8 @@ RETT_ALWAYS_INLINE void store_piece(void *to, piece value) {
 /* Each set defines:
  *   load_lanes, store_lanes   lane i is at base + offsets[i * step]
  *   deal_lanes                the even or the odd lanes of two vectors
+ *   permute_lanes             the same permute of the bytes of each lane
+ *   store_joined_lanes        stores the first 12 bytes of each lane, with no gaps
  *   stream_vector             an aligned store that bypasses the caches
  *   picked, picker, pick      a byte permute by run-time indices, merged into some of the bytes */
 #if VECTOR_BYTES == 64
@@ -62,6 +64,17 @@ RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step
 RETT_ALWAYS_INLINE vector deal_lanes(vector a, vector b, bool odd) {
   return (vector)(odd ? _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, _MM_SHUFFLE(3, 1, 3, 1))
                       : _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, _MM_SHUFFLE(2, 0, 2, 0)));
+}
+
+RETT_ALWAYS_INLINE vector permute_lanes(vector value, piece indices) {
+  return (vector)_mm512_shuffle_epi8((__m512i)value, _mm512_broadcast_i32x4((__m128i)indices));
+}
+
+RETT_ALWAYS_INLINE void store_joined_lanes(char *to, vector value) {
+  const __m512i words = _mm512_setr_epi32(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+  const __m512i joined = _mm512_permutexvar_epi32(words, (__m512i)value);
+  _mm256_storeu_si256((void *)to, _mm512_castsi512_si256(joined));
+  store_piece(to + 2 * RETT_PIECE, (piece)_mm512_extracti32x4_epi32(joined, 2));
 }
 
 RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
@@ -100,6 +113,17 @@ RETT_ALWAYS_INLINE vector deal_lanes(vector a, vector b, bool odd) {
                       : _mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x20));
 }
 
+RETT_ALWAYS_INLINE vector permute_lanes(vector value, piece indices) {
+  return (vector)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256((__m128i)indices));
+}
+
+RETT_ALWAYS_INLINE void store_joined_lanes(char *to, vector value) {
+  const __m256i joined =
+      _mm256_permutevar8x32_epi32((__m256i)value, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
+  store_piece(to, (piece)_mm256_castsi256_si128(joined));
+  _mm_storeu_si64(to + RETT_PIECE, _mm256_extracti128_si256(joined, 1));
+}
+
 RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
   _mm256_stream_si256(to, (__m256i)value);
 }
@@ -118,6 +142,21 @@ RETT_ALWAYS_INLINE void store_lanes(char *base, const int64_t *offsets, int step
 
 RETT_ALWAYS_INLINE vector deal_lanes(vector a, vector b, bool odd) {
   return odd ? b : a;
+}
+
+RETT_ALWAYS_INLINE vector permute_lanes(vector value, piece indices) {
+#if defined(__aarch64__)
+  return (vector)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)indices);
+#else
+  vector permuted = {0};
+  for (int i = 0; i < RETT_PIECE; i++)
+    permuted[i] = value[indices[i]];
+  return permuted;
+#endif
+}
+
+RETT_ALWAYS_INLINE void store_joined_lanes(char *to, vector value) {
+  memcpy(to, &value, RETT_PIECE / 4 * 3);
 }
 
 /* Arm cores notice stores of whole lines, and stream them unasked. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* The first-level cache and TLB of current cores, at their smallest. */
-enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768, NEAR_PAGES = 64, STREAMS = 32 };
+enum { PAGE = 4096, WAYS = 8, FIRST_LEVEL = 32768, NEAR_PAGES = 64 };
 
 enum { IN_PRIVATE_CACHE, IN_SHARED_CACHE, IN_MEMORY, LEVEL_COUNT };
 
@@ -22,6 +22,7 @@ typedef enum {
   EVICTED,        /* a line in use is evicted, because too many rows share its set */
   LONG_LOOP_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
   CROWDED_READ,   /* a line is read among many that share its set */
+  CROWDED_RUN,    /* an input run starts among many that share its set */
   TILE,           /* a tile is started */
   SPILL,          /* a line of a large tile leaves the first-level cache too soon */
   READ_LINE,      /* a tile reads a line, or part of one */
@@ -33,7 +34,6 @@ typedef enum {
   BUFFER_ROW,     /* a row leaves the buffer */
   WRITE_LINE,     /* a tile writes a line through the caches, or part of one */
   WRITE_ROW,      /* a tile starts an output row in that way */
-  UNTRACKED_ROW,  /* and has more rows than the prefetcher follows */
   CROWDED_ROW,    /* a row leaves the buffer among many that share its sets */
   CROWDED_WRITE,  /* a line is written among many that share its set */
   EVICTED_STORE,  /* a lane is stored to a line that was evicted in use */
@@ -44,28 +44,28 @@ typedef enum {
   EVENT_COUNT
 } event;
 
-/* Nanoseconds for each event, for data in cache and in memory: the output's from WRITE_LINE on, and
- * before that the input's. Fitted to the times of the candidates of 1,300 generated cases on Zen 5.
- * Work overlaps waiting, so only their sum is a time. A streamed line that could have stayed in
- * cache is charged for being read again, and a line written to memory through the caches for being
- * written back later. */
+/* Nanoseconds for each event, by where the data is: the output from WRITE_LINE on, and before that
+ * the input. Fitted to the times of the candidates of 1,500 generated cases on Zen 5, but for DEAL
+ * and WRITE_LINE in memory, which are set by hand. Work overlaps waiting, so only their sum is a
+ * time. A streamed line that could have stayed in cache is charged for being read again, and a line
+ * written to memory through the caches for being written back later. */
 static const float nanoseconds[EVENT_COUNT][LEVEL_COUNT] = {
-    [LOOP] = {1.25F, 1.42F, 1.82F},          [VECTOR] = {0.09F, 0.11F, 0.05F},
-    [ZIP] = {0.06F, 0.07F, 0.20F},           [DEAL] = {0.06F, 0.07F, 0.09F},
-    [LANE_LOAD] = {0.11F, 0.12F, 0.07F},     [LANE_STORE] = {0.14F, 0.17F, 0.20F},
-    [SPLIT_LOAD] = {0.02F, 0.17F, 0.00F},    [SPLIT_STORE] = {0.11F, 0.08F, 0.00F},
-    [ELEMENT] = {0.19F, 0.23F, 0.19F},       [WINDOW] = {0.26F, 0.26F, 0.44F},
-    [EVICTED] = {0.10F, 0.17F, 0.45F},       [LONG_LOOP_LOAD] = {0.00F, 0.00F, 0.44F},
-    [CROWDED_READ] = {0.06F, 0.00F, 0.10F},  [TILE] = {10.15F, 7.36F, 1.08F},
-    [SPILL] = {0.11F, 0.00F, 0.89F},         [READ_LINE] = {0.08F, 0.04F, 0.00F},
-    [READ_ROW] = {0.01F, 0.07F, 0.31F},      [FAR_ROW] = {0.06F, 0.32F, 0.35F},
-    [READ_RUN] = {0.08F, 0.00F, 6.06F},      [READ_REGION] = {10.43F, 30.37F, 6.47F},
-    [BUFFER_LINE] = {0.40F, 0.33F, 0.18F},   [BUFFER_ROW] = {0.79F, 1.06F, 1.47F},
-    [WRITE_LINE] = {0.19F, 0.29F, 3.47F},    [WRITE_ROW] = {0.00F, 0.11F, 2.70F},
-    [UNTRACKED_ROW] = {0.00F, 0.00F, 0.00F}, [CROWDED_ROW] = {0.16F, 0.38F, 0.83F},
-    [CROWDED_WRITE] = {0.61F, 0.66F, 0.69F}, [EVICTED_STORE] = {2.22F, 1.46F, 3.16F},
-    [STREAM_LINE] = {1.68F, 0.95F, 0.88F},   [CARRY] = {0.38F, 1.02F, 0.64F},
-    [CHAIN] = {1.64F, 3.27F, 6.23F},         [SHARED_LINE] = {5.71F, 4.43F, 19.47F},
+    [LOOP] = {1.43F, 1.75F, 1.82F},          [VECTOR] = {0.08F, 0.18F, 0.05F},
+    [ZIP] = {0.06F, 0.00F, 0.20F},           [DEAL] = {0.13F, 0.13F, 0.09F},
+    [LANE_LOAD] = {0.15F, 0.19F, 0.07F},     [LANE_STORE] = {0.17F, 0.25F, 0.20F},
+    [SPLIT_LOAD] = {0.03F, 0.09F, 0.00F},    [SPLIT_STORE] = {0.09F, 0.09F, 0.00F},
+    [ELEMENT] = {0.21F, 0.27F, 0.19F},       [WINDOW] = {0.30F, 0.29F, 0.44F},
+    [EVICTED] = {0.11F, 0.22F, 0.45F},       [LONG_LOOP_LOAD] = {0.00F, 0.00F, 0.44F},
+    [CROWDED_READ] = {0.00F, 0.00F, 0.10F},  [CROWDED_RUN] = {0.05F, 0.08F, 0.00F},
+    [TILE] = {10.32F, 8.68F, 1.08F},         [SPILL] = {0.06F, 0.00F, 0.89F},
+    [READ_LINE] = {0.08F, 0.10F, 0.00F},     [READ_ROW] = {0.00F, 0.13F, 0.31F},
+    [FAR_ROW] = {0.02F, 0.00F, 0.35F},       [READ_RUN] = {0.14F, 0.00F, 6.06F},
+    [READ_REGION] = {8.01F, 27.77F, 6.47F},  [BUFFER_LINE] = {0.42F, 0.23F, 0.18F},
+    [BUFFER_ROW] = {0.59F, 0.87F, 1.47F},    [WRITE_LINE] = {0.07F, 0.00F, 3.47F},
+    [WRITE_ROW] = {0.00F, 0.23F, 2.70F},     [CROWDED_ROW] = {0.23F, 0.40F, 0.83F},
+    [CROWDED_WRITE] = {0.60F, 0.57F, 0.69F}, [EVICTED_STORE] = {2.18F, 1.42F, 3.16F},
+    [STREAM_LINE] = {1.55F, 0.69F, 0.88F},   [CARRY] = {0.63F, 0.75F, 0.64F},
+    [CHAIN] = {2.36F, 5.68F, 6.23F},         [SHARED_LINE] = {4.80F, 2.31F, 19.47F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
@@ -121,7 +121,9 @@ static float crowding_cost(const rett_tensor *tensor, int size, const rett_moves
                            float vectors) {
   const float lines = (float)(moves->origins * moves->along * moves->across * size) / RETT_LINE;
   const float lanes = vectors * (float)(1 << moves->isa);
-  const float reads = cost(tensor, CROWDED_READ, lines * crowding(moves, RETT_ALONG, moves->along));
+  const float crowded = crowding(moves, RETT_ALONG, moves->along);
+  const float reads = cost(tensor, CROWDED_READ, lines * crowded) +
+                      cost(tensor, CROWDED_RUN, (float)(moves->origins * moves->along) * crowded);
   if (moves->mover == RETT_WIDE_LOAD)
     return reads + cost(tensor, EVICTED_STORE, lanes * conflicts(moves, RETT_ACROSS, wide));
   const float evicted =
@@ -187,7 +189,7 @@ float rett_mover_seconds(const rett_tensor *tensor, const rett_tile *tile,
     each = cost(tensor, VECTOR, origins) + cost(tensor, LOOP, origins / 4) +
            cost(tensor, WINDOW, origins * (float)moves->shuffle.windows);
   else
-    each = transpose_cost(tensor, tile->element_bytes, moves);
+    each = transpose_cost(tensor, rett_padded(tile->element_bytes), moves);
   return each * tile->count * 1e-9F;
 }
 
@@ -202,6 +204,7 @@ static float read_cost(const rett_tensor *tensor, const rett_tile *tile, const r
          cost(tensor, READ_RUN, (float)block->in.count / (float)block->tiles);
 }
 
+/* As crowding, for the rows that leave the buffer. */
 static float row_crowding(const rett_tensor *tensor, const rett_tile *tile) {
   float times = 1.0F / WAYS;
   for (int i = 0; i < tile->rank; i++) {
@@ -228,8 +231,7 @@ float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, cons
     each += cost(tensor, STREAM_LINE, lines) + cost(tensor, CARRY, ragged_rows) +
             cost(tensor, CHAIN, chains) + cost(tensor, SHARED_LINE, ragged_chains ? chains : 0);
   else
-    each += cost(tensor, WRITE_LINE, lines + ragged_rows) + cost(tensor, WRITE_ROW, rows) +
-            cost(tensor, UNTRACKED_ROW, rows > STREAMS ? rows - STREAMS : 0);
+    each += cost(tensor, WRITE_LINE, lines + ragged_rows) + cost(tensor, WRITE_ROW, rows);
   if (route == RETT_STAGED)
     each += cost(tensor, CROWDED_ROW, rows * row_crowding(tensor, tile));
   return each * tile->count * 1e-9F;

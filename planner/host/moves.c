@@ -52,8 +52,10 @@ static void plan_gather(rett_moves *moves) {
 }
 
 /* An axis that continues both runs goes to the shorter. */
-static bool plan_transpose(int size, rett_moves *moves) {
-  if (size > RETT_PIECE || size & (size - 1))
+static bool plan_transpose(const rett_cpu *cpu, int size, rett_moves *moves) {
+  const int padded = rett_padded(size);
+  if (padded > RETT_PIECE || padded & (padded - 1) ||
+      (padded != size && moves->mover != RETT_WIDE_STORE))
     return false;
   bool along_open = true;
   bool across_open = true;
@@ -62,18 +64,21 @@ static bool plan_transpose(int size, rett_moves *moves) {
       along_open = extend_along(moves, next++, size);
     else
       across_open = extend_across(moves, size);
-  const int shorter = (int)rett_smaller(moves->along, moves->across) * size;
+  const int shorter = (int)rett_smaller(moves->along, moves->across) * padded;
   if (moves->mover == RETT_HALF_LANE) {
     moves->isa = RETT_BASELINE;
     return size <= 2 && shorter >= RETT_PIECE / 2 && shorter < RETT_PIECE;
   }
   const int wide = moves->mover == RETT_SQUARE      ? shorter
-                   : moves->mover == RETT_WIDE_LOAD ? moves->across * size
-                                                    : moves->along * size;
+                   : moves->mover == RETT_WIDE_LOAD ? moves->across * padded
+                                                    : moves->along * padded;
   while (moves->isa > RETT_BASELINE && rett_mover_bytes(moves->mover, moves->isa) > wide)
     moves->isa--;
-  /* With one lane, the three movers are the same. */
-  return shorter >= RETT_PIECE && (moves->isa > RETT_BASELINE || moves->mover == RETT_SQUARE);
+  if (shorter < RETT_PIECE || moves->isa > RETT_BASELINE)
+    return shorter >= RETT_PIECE;
+  /* With one lane, the three movers are the same. SSE2 cannot pad, even on a later processor. */
+  return padded == size ? moves->mover == RETT_SQUARE
+                        : cpu->isa == RETT_BASELINE && cpu->permutes_bytes;
 }
 
 /* Lists the input offsets of the whole elements at the start of the buffer that fit in a vector. */
@@ -144,7 +149,7 @@ bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool dire
     plan_gather(moves);
   else if (mover == RETT_SHUFFLE
                ? direct || !tensor->cpu->permutes_bytes || !plan_shuffle(tile->element_bytes, moves)
-               : !plan_transpose(tile->element_bytes, moves))
+               : !plan_transpose(tensor->cpu, tile->element_bytes, moves))
     return false;
   moves->origins = 1;
   for (int i = 0; i < moves->rank; i++)

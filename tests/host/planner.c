@@ -59,10 +59,17 @@ START_TEST(a_block_of_a_large_array_is_fetched_but_not_streamed) {
 }
 END_TEST
 
+START_TEST(strides_near_a_power_of_two_need_no_buffer) {
+  ck_assert_int_eq(plan_for(2, "2056,2056", "1,0", &cpus[0]).route, RETT_DIRECT);
+  ck_assert_int_eq(plan_for(2, "2048,2048", "1,0", &cpus[0]).route, RETT_STAGED);
+}
+END_TEST
+
 START_TEST(short_axes_are_vectorised) {
   ck_assert_int_eq(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i]).mover, RETT_SHUFFLE);
   ck_assert_int_eq(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i]).mover, RETT_SHUFFLE);
   ck_assert_int_eq(plan_for(2, "2,3,1000000", "1,0,2", &cpus[_i]).mover, RETT_SHUFFLE);
+  ck_assert_int_eq(plan_for(1, "3,1920,1080", "0,2,1", &cpus[_i]).mover, RETT_WIDE_STORE);
   ck_assert_int_ne(plan_for(2, "3,4,3,2,5,3,4,2,3,4", "9,8,7,6,5,4,3,2,1,0", &cpus[_i]).mover,
                    RETT_GATHER);
 }
@@ -140,6 +147,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, short_axes_are_vectorised, 0, CPU_COUNT);
   tcase_add_loop_test(tests, candidates_are_ordered_and_need_little_scratch_at_any_size, 0,
                       CPU_COUNT);
+  tcase_add_test(tests, strides_near_a_power_of_two_need_no_buffer);
   tcase_add_test(tests, no_two_shares_write_the_same_byte);
   suite_add_tcase(suite, tests);
   return suite;

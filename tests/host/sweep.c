@@ -32,6 +32,20 @@ static void add_cramped_host(const rett_device *host) {
   rett_replace_gpu_backend(&cramped_backend);
 }
 
+/* Pixels of 3, 6 and 12 bytes are rare among random cases, and their loads pass their ends. */
+static void verify_pixels(const rett_device *host, int64_t *forced) {
+  static const char *const extents[] = {"3,4,16", "3,5,17", "3,6,9", "3,37,50", "3,150,131"};
+  for (size_t bytes = 1; bytes <= 4; bytes *= 2)
+    for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
+      test_case c = case_from_text(bytes, extents[i], "0,2,1");
+      c.backend = LIBRETT_BACKEND_HOST;
+      const char *fault =
+          candidates_verify(&c, MEMORY_ENDS_AT_PROTECTED_PAGE, LIBRETT_MAX_CANDIDATES, forced);
+      if (fault)
+        test_die("%s: %s", host->name, fault);
+    }
+}
+
 int main(void) {
   static const memory_kind kinds[] = {MEMORY_HOST, MEMORY_ENDS_AT_PROTECTED_PAGE,
                                       MEMORY_STARTS_AT_PROTECTED_PAGE};
@@ -45,6 +59,7 @@ int main(void) {
   }
   add_cramped_host(host);
   int64_t forced = 0;
+  verify_pixels(host, &forced);
   for (int64_t i = 0; i < cases; i++) {
     /* Only the larger cases start threads, and have many tiles to a block. */
     const int64_t most_bytes = i % 5 ? 200 << 10 : 3 << 20;
