@@ -45,8 +45,8 @@ typedef enum {
 } event;
 
 /* Nanoseconds for each event, by where the data is: the output from WRITE_LINE on, and before that
- * the input. Fitted to the times of the candidates of 1,500 generated cases on Zen 5, but for DEAL
- * and WRITE_LINE in memory, which are set by hand. Work overlaps waiting, so only their sum is a
+ * the input. Fitted to the times of the candidates of 1,500 generated cases on Zen 5, but for a few
+ * in memory, which are set by hand. Work overlaps waiting, so only their sum is a
  * time. A streamed line that could have stayed in cache is charged for being read again, and a line
  * written to memory through the caches for being written back later. */
 static const float nanoseconds[EVENT_COUNT][LEVEL_COUNT] = {
@@ -134,6 +134,8 @@ static float crowding_cost(const rett_tensor *tensor, int size, const rett_moves
 
 /* Rows that are not whole vectors apart have most of their vectors in two lines. */
 static float splitting_cost(const rett_tensor *tensor, const rett_moves *moves, float vectors) {
+  if (moves->across_rank == 0)
+    return 0;
   const int width = rett_mover_bytes(moves->mover, moves->isa);
   const float split = vectors * (float)width / RETT_LINE;
   const bool loads = moves->mover != RETT_WIDE_STORE && moves->axes[0].in % width;
