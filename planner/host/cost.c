@@ -21,6 +21,7 @@ typedef enum {
   WINDOW,         /* the shuffle loads and permutes a vector */
   EVICTED,        /* a line in use is evicted, because too many rows share its set */
   LONG_LOOP_LOAD, /* a vector is loaded in a loop over more rows than the first TLB holds pages */
+  TALL_LOAD,      /* or in a square of more rows than a set has ways */
   CROWDED_READ,   /* a line is read among many that share its set */
   CROWDED_RUN,    /* an input run starts among many that share its set */
   TILE,           /* a tile is started */
@@ -56,16 +57,17 @@ static const float nanoseconds[EVENT_COUNT][LEVEL_COUNT] = {
     [SPLIT_LOAD] = {0.03F, 0.09F, 0.00F},    [SPLIT_STORE] = {0.09F, 0.09F, 0.00F},
     [ELEMENT] = {0.21F, 0.27F, 0.19F},       [WINDOW] = {0.30F, 0.29F, 0.44F},
     [EVICTED] = {0.11F, 0.22F, 0.45F},       [LONG_LOOP_LOAD] = {0.00F, 0.00F, 0.44F},
-    [CROWDED_READ] = {0.00F, 0.00F, 0.10F},  [CROWDED_RUN] = {0.05F, 0.08F, 0.00F},
-    [TILE] = {10.32F, 8.68F, 1.08F},         [SPILL] = {0.06F, 0.00F, 0.89F},
-    [READ_LINE] = {0.08F, 0.10F, 0.00F},     [READ_ROW] = {0.00F, 0.13F, 0.31F},
-    [FAR_ROW] = {0.02F, 0.00F, 0.35F},       [READ_RUN] = {0.14F, 0.00F, 6.06F},
-    [READ_REGION] = {8.01F, 27.77F, 6.47F},  [BUFFER_LINE] = {0.42F, 0.23F, 0.18F},
-    [BUFFER_ROW] = {0.59F, 0.87F, 1.47F},    [WRITE_LINE] = {0.07F, 0.00F, 3.47F},
-    [WRITE_ROW] = {0.00F, 0.23F, 2.70F},     [CROWDED_ROW] = {0.23F, 0.40F, 0.83F},
-    [CROWDED_WRITE] = {0.60F, 0.57F, 0.69F}, [EVICTED_STORE] = {2.18F, 1.42F, 3.16F},
-    [STREAM_LINE] = {1.55F, 0.69F, 0.88F},   [CARRY] = {0.63F, 0.75F, 0.64F},
-    [CHAIN] = {2.36F, 5.68F, 6.23F},         [SHARED_LINE] = {4.80F, 2.31F, 19.47F},
+    [TALL_LOAD] = {0.00F, 0.00F, 0.22F},     [CROWDED_READ] = {0.00F, 0.00F, 0.10F},
+    [CROWDED_RUN] = {0.05F, 0.08F, 0.00F},   [TILE] = {10.32F, 8.68F, 1.08F},
+    [SPILL] = {0.06F, 0.00F, 0.89F},         [READ_LINE] = {0.08F, 0.10F, 0.00F},
+    [READ_ROW] = {0.00F, 0.13F, 0.31F},      [FAR_ROW] = {0.02F, 0.00F, 0.35F},
+    [READ_RUN] = {0.14F, 0.00F, 6.06F},      [READ_REGION] = {8.01F, 27.77F, 6.47F},
+    [BUFFER_LINE] = {0.42F, 0.23F, 0.18F},   [BUFFER_ROW] = {0.59F, 0.87F, 1.47F},
+    [WRITE_LINE] = {0.07F, 0.00F, 3.47F},    [WRITE_ROW] = {0.00F, 0.23F, 2.70F},
+    [CROWDED_ROW] = {0.23F, 0.40F, 0.83F},   [CROWDED_WRITE] = {0.60F, 0.57F, 0.69F},
+    [EVICTED_STORE] = {2.18F, 1.42F, 3.16F}, [STREAM_LINE] = {1.55F, 0.69F, 0.88F},
+    [CARRY] = {0.63F, 0.75F, 0.64F},         [CHAIN] = {2.36F, 5.68F, 6.23F},
+    [SHARED_LINE] = {4.80F, 2.31F, 19.47F},
 };
 
 static float cost(const rett_tensor *tensor, event what, float count) {
@@ -167,7 +169,8 @@ static float transpose_cost(const rett_tensor *tensor, int size, const rett_move
   if (moves->mover == RETT_WIDE_STORE)
     return common + cost(tensor, LANE_LOAD, lanes);
   const bool spills = side >= (moves->isa == RETT_AVX512 ? 32 : 16);
-  return common + cost(tensor, VECTOR, spills ? 3 * vectors : vectors);
+  return common + cost(tensor, VECTOR, spills ? 3 * vectors : vectors) +
+         cost(tensor, TALL_LOAD, deals && side > WAYS ? vectors : 0);
 }
 
 static float gather_cost(const rett_tensor *tensor, int size, const rett_moves *moves) {
