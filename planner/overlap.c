@@ -100,22 +100,6 @@ static void start(knapsack *sack, const rett_shape *shape) {
   sack->steps_left = MAX_STEPS;
 }
 
-rett_span rett_input_span(const rett_shape *shape) {
-  rett_span span = {0, shape->element_bytes - 1};
-  for (int i = 0; i < shape->rank; i++) {
-    const int64_t reach = (shape->axes[i].extent - 1) * shape->axes[i].in;
-    *(reach < 0 ? &span.first : &span.last) += reach;
-  }
-  return span;
-}
-
-rett_span rett_output_span(const rett_shape *shape) {
-  rett_span span = {0, shape->element_bytes - 1};
-  for (int i = 0; i < shape->rank; i++)
-    span.last += (shape->axes[i].extent - 1) * shape->axes[i].out;
-  return span;
-}
-
 /* Takes each axis in turn as the last in which two elements differ: it moves forwards at least one
  * step, and the axes before it move either way. */
 rett_overlap rett_output_overlaps_itself(const rett_shape *shape, int *axis) {

@@ -24,6 +24,13 @@ static void merge_neighbours(rett_shape *shape) {
   shape->rank = kept;
 }
 
+void rett_reverse_axis(rett_axis *axis, rett_offsets *offsets) {
+  offsets->in += (axis->extent - 1) * axis->in;
+  offsets->out += (axis->extent - 1) * axis->out;
+  axis->in = -axis->in;
+  axis->out = -axis->out;
+}
+
 rett_offsets rett_normalise(rett_shape *shape) {
   rett_offsets offsets = {0, 0};
   int64_t kept = 0;
@@ -35,12 +42,8 @@ rett_offsets rett_normalise(rett_shape *shape) {
     }
     if (axis.extent == 1)
       continue;
-    if (axis.out < 0) {
-      offsets.in += (axis.extent - 1) * axis.in;
-      offsets.out += (axis.extent - 1) * axis.out;
-      axis.in = -axis.in;
-      axis.out = -axis.out;
-    }
+    if (axis.out < 0)
+      rett_reverse_axis(&axis, &offsets);
     int64_t place = kept++;
     for (; place > 0 && shape->axes[place - 1].out > axis.out; place--)
       shape->axes[place] = shape->axes[place - 1];
@@ -56,6 +59,22 @@ int64_t rett_shape_volume(const rett_shape *shape) {
   for (int64_t i = 0; i < shape->rank; i++)
     bytes *= shape->axes[i].extent;
   return bytes;
+}
+
+rett_span rett_input_span(const rett_shape *shape) {
+  rett_span span = {0, shape->element_bytes - 1};
+  for (int i = 0; i < shape->rank; i++) {
+    const int64_t reach = (shape->axes[i].extent - 1) * shape->axes[i].in;
+    *(reach < 0 ? &span.first : &span.last) += reach;
+  }
+  return span;
+}
+
+rett_span rett_output_span(const rett_shape *shape) {
+  rett_span span = {0, shape->element_bytes - 1};
+  for (int i = 0; i < shape->rank; i++)
+    span.last += (shape->axes[i].extent - 1) * shape->axes[i].out;
+  return span;
 }
 
 void rett_input_order(const rett_shape *shape, uint8_t order[RETT_MAX_RANK]) {

@@ -27,6 +27,9 @@ typedef struct {
   int64_t in, out;
 } rett_offsets;
 
+/* Walks an axis from its other end, which moves the first element by `offsets`. */
+void rett_reverse_axis(rett_axis *axis, rett_offsets *offsets);
+
 /* Normalises in place. Each side's span, and the bytes moved, must fit in an int64_t. It is
  * quickest when the axes arrive in output order. */
 rett_offsets rett_normalise(rett_shape *shape);
@@ -37,6 +40,19 @@ static inline size_t rett_shape_size(const rett_shape *shape) {
 
 /* The bytes written to the output. */
 int64_t rett_shape_volume(const rett_shape *shape);
+
+/* The lowest and highest byte of a side, counted from the element whose indices are all zero. */
+typedef struct {
+  int64_t first, last;
+} rett_span;
+
+/* Of a normalised shape that is not empty. */
+rett_span rett_input_span(const rett_shape *shape);
+rett_span rett_output_span(const rett_shape *shape);
+
+static inline int64_t rett_span_bytes(rett_span span) {
+  return span.last - span.first + 1;
+}
 
 /* Lists the axis numbers by rising size of input stride. */
 void rett_input_order(const rett_shape *shape, uint8_t order[RETT_MAX_RANK]);

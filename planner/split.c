@@ -5,13 +5,6 @@ enum {
   ENOUGH_PIECES = 16 /* a run this many boxes long wastes little on its last */
 };
 
-static void turn_axis(rett_runs *runs, rett_axis *axis) {
-  runs->origin.in += (axis->extent - 1) * axis->in;
-  runs->origin.out += (axis->extent - 1) * axis->out;
-  axis->in = -axis->in;
-  axis->out = -axis->out;
-}
-
 /* A reversed axis at the head of the run is turned, unless that leaves the output run short. */
 static void find_input_run(const rett_shape *shape, bool any_step, rett_runs *runs) {
   const int first = runs->rank - (int)shape->rank;
@@ -25,7 +18,7 @@ static void find_input_run(const rett_shape *shape, bool any_step, rett_runs *ru
     rett_axis *axis = &runs->axes[first + order[i]];
     if (order[i] > 0 && axis->out >= PIECE_ALIGNMENT && runs->in_axes == first &&
         axis->in == -shape->element_bytes)
-      turn_axis(runs, axis);
+      rett_reverse_axis(axis, &runs->origin);
     if (any_step && runs->in_axes == 0 && axis->in != 0)
       runs->step = axis->in;
     if ((uint64_t)axis->in == (uint64_t)runs->step * (uint64_t)units) {

@@ -84,7 +84,6 @@ static rett_gpu_hardware hardware_of(const gpuDeviceProp *properties, const gpu_
   return (rett_gpu_hardware){.processors = properties->multiProcessorCount,
                              .warp_size = properties->warpSize,
                              .threads_per_processor = properties->maxThreadsPerMultiProcessor,
-                             .blocks_per_processor = traits->blocks_per_processor,
                              .registers_per_processor = traits->registers_per_processor,
                              .shared_bytes_per_processor = traits->shared_bytes_per_processor,
                              .shared_bytes_per_block = (int)properties->sharedMemPerBlock,

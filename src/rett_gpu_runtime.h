@@ -148,7 +148,7 @@ static inline gpuError_t gpu_memory_at(const void *pointer, gpu_memory *memory) 
 /* What the two vendors' device properties do not have in common. */
 typedef struct {
   char architecture[64];
-  int blocks_per_processor, registers_per_processor, shared_bytes_per_processor;
+  int registers_per_processor, shared_bytes_per_processor;
   int sector_bytes, line_bytes;
   int clock_khz, memory_clock_khz;
 } gpu_traits;
@@ -163,7 +163,6 @@ static inline void gpu_traits_of(int ordinal, const gpuDeviceProp *properties, g
   (void)ordinal;
   const char *name = properties->gcnArchName;
   snprintf(traits->architecture, sizeof traits->architecture, "%.63s", name);
-  traits->blocks_per_processor = properties->maxThreadsPerMultiProcessor / properties->warpSize;
   traits->registers_per_processor = properties->regsPerBlock;
   traits->shared_bytes_per_processor = (int)properties->maxSharedMemoryPerMultiProcessor;
   traits->sector_bytes = 64;
@@ -188,8 +187,6 @@ static inline gpuError_t gpu_stream_device(gpuStream_t stream, int *ordinal) {
 static inline void gpu_traits_of(int ordinal, const gpuDeviceProp *properties, gpu_traits *traits) {
   snprintf(traits->architecture, sizeof traits->architecture, "sm_%d%d", properties->major,
            properties->minor);
-  cudaDeviceGetAttribute(&traits->blocks_per_processor, cudaDevAttrMaxBlocksPerMultiprocessor,
-                         ordinal);
   cudaDeviceGetAttribute(&traits->registers_per_processor, cudaDevAttrMaxRegistersPerMultiprocessor,
                          ordinal);
   cudaDeviceGetAttribute(&traits->shared_bytes_per_processor,

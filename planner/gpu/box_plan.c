@@ -116,14 +116,6 @@ static void list_digits(const rett_box *box, rett_box_arguments *arguments) {
   }
 }
 
-static void measure_input(const rett_shape *shape, rett_box_arguments *arguments) {
-  arguments->span_end = shape->element_bytes;
-  for (int i = 0; i < shape->rank; i++) {
-    const int64_t reach = (shape->axes[i].extent - 1) * shape->axes[i].in;
-    *(reach < 0 ? &arguments->span_begin : &arguments->span_end) += reach;
-  }
-}
-
 size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan *plan) {
   const rett_split *split = &box->split;
   const size_t size = offsetof(rett_gpu_plan, box) + sizeof plan->box;
@@ -170,7 +162,9 @@ size_t rett_build_box(const rett_task *task, const rett_box *box, rett_gpu_plan 
   arguments->in_origin = box->runs->origin.in;
   arguments->out_origin = box->runs->origin.out;
   arguments->reads_ahead = box->reads_ahead;
-  measure_input(task->shape, arguments);
+  const rett_span input = rett_input_span(task->shape);
+  arguments->span_begin = input.first;
+  arguments->span_end = input.last + 1;
   list_digits(box, arguments);
   return size;
 }

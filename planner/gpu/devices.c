@@ -4,14 +4,14 @@
 enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 #define HOPPER                                                                                     \
-  .processors = 132, .warp_size = 32, .threads_per_processor = 2048, .blocks_per_processor = 32,   \
+  .processors = 132, .warp_size = 32, .threads_per_processor = 2048,                               \
   .registers_per_processor = 64 * KIB, .shared_bytes_per_processor = 228 * KIB,                    \
   .shared_bytes_per_block = 48 * KIB, .sector_bytes = 32, .line_bytes = 128, .clock_hz = 1.98e9
 
 #define CDNA                                                                                       \
-  .warp_size = 64, .threads_per_processor = 2048, .blocks_per_processor = 32,                      \
-  .registers_per_processor = 128 * KIB, .shared_bytes_per_processor = 64 * KIB,                    \
-  .shared_bytes_per_block = 64 * KIB, .sector_bytes = 64, .line_bytes = 128
+  .warp_size = 64, .threads_per_processor = 2048, .registers_per_processor = 128 * KIB,            \
+  .shared_bytes_per_processor = 64 * KIB, .shared_bytes_per_block = 64 * KIB, .sector_bytes = 64,  \
+  .line_bytes = 128
 
 static const rett_described_gpu devices[] = {
     {"H100", {HOPPER, .l2_bytes = 50 * MIB, .memory_bytes_per_second = 3.352e12}},
@@ -28,7 +28,6 @@ static const rett_described_gpu devices[] = {
      {.processors = 48,
       .warp_size = 32,
       .threads_per_processor = 2048,
-      .blocks_per_processor = 32,
       .registers_per_processor = 192 * KIB,
       .shared_bytes_per_processor = 128 * KIB,
       .shared_bytes_per_block = 64 * KIB,

@@ -9,7 +9,6 @@ typedef struct rett_gpu_hardware {
   int processors; /* multiprocessors or compute units */
   int warp_size;
   int threads_per_processor;
-  int blocks_per_processor;
   int registers_per_processor;
   int shared_bytes_per_processor;
   int shared_bytes_per_block; /* without opting in to more */

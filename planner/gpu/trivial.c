@@ -2,18 +2,15 @@
 
 #include "planner/split.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 rett_trivial_layout rett_lay_out_trivial(const rett_task *task) {
   const rett_shape *shape = task->shape;
   int64_t addresses = shape->element_bytes | task->usage.in_alignment | task->usage.out_alignment;
-  int64_t in_span = shape->element_bytes, out_span = shape->element_bytes;
-  for (const rett_axis *axis = shape->axes; axis < shape->axes + shape->rank; axis++) {
-    addresses |= axis->in | axis->out;
-    in_span += (axis->extent - 1) * llabs(axis->in);
-    out_span += (axis->extent - 1) * axis->out;
-  }
+  for (int i = 0; i < shape->rank; i++)
+    addresses |= shape->axes[i].in | shape->axes[i].out;
+  const int64_t in_span = rett_span_bytes(rett_input_span(shape));
+  const int64_t out_span = rett_span_bytes(rett_output_span(shape));
   rett_trivial_layout layout = {.unit = (int)rett_alignment(addresses, RETT_VECTOR),
                                 .wide = (in_span | out_span) > INT32_MAX};
   if (layout.unit < rett_type_bytes(task->usage.type)) {

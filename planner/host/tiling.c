@@ -12,20 +12,14 @@ enum {
   MIN_SHARED_BLOCK = 16384 /* an eighth of the least that a thread is given */
 };
 
-static void measure_tensor(rett_tensor *tensor) {
-  int64_t in_span = tensor->axes[0].in;
-  int64_t out_span = in_span;
-  tensor->in_end = in_span;
+static void measure_tensor(const rett_shape *shape, rett_tensor *tensor) {
+  const rett_span input = rett_input_span(shape);
+  tensor->in_end = input.last + 1;
+  tensor->distant_input = rett_span_bytes(input) > tensor->cpu->shared_cache;
+  tensor->distant_output = rett_span_bytes(rett_output_span(shape)) > tensor->cpu->shared_cache;
   tensor->ragged_input = false;
-  for (int i = 0; i < tensor->rank; i++) {
-    const rett_axis *axis = &tensor->axes[i];
-    in_span += (axis->extent - 1) * llabs(axis->in);
-    out_span += (axis->extent - 1) * axis->out;
-    tensor->in_end += axis->in > 0 ? (axis->extent - 1) * axis->in : 0;
+  for (const rett_axis *axis = shape->axes; axis < shape->axes + shape->rank; axis++)
     tensor->ragged_input |= llabs(axis->in) > 4 * RETT_LINE && axis->in % RETT_LINE;
-  }
-  tensor->distant_input = in_span > tensor->cpu->shared_cache;
-  tensor->distant_output = out_span > tensor->cpu->shared_cache;
 }
 
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
@@ -50,7 +44,7 @@ void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
     tensor->by_output[i + 1] = (uint8_t)(i + 1);
     tensor->by_input[place + 1] = (uint8_t)(order[i] + 1);
   }
-  measure_tensor(tensor);
+  measure_tensor(shape, tensor);
 }
 
 /* The work of covering an axis in parts: movers handle whole lines, and each part has overhead. */

@@ -89,7 +89,7 @@ gpuError_t gpuGetDeviceProperties(gpuDeviceProp *properties, int device) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
   const bool clock = attribute == cudaDevAttrClockRate || attribute == cudaDevAttrMemoryClockRate;
-  *value = clock ? 1600000 : attribute == cudaDevAttrMaxBlocksPerMultiprocessor ? 32 : 65536;
+  *value = clock ? 1600000 : 65536;
   return call(CALL_OTHER);
 }
 
