@@ -35,8 +35,11 @@ typedef struct {
 
 /* The bytes of one number, which a kernel must keep whole. */
 static inline int rett_type_bytes(int type) {
-  static const uint8_t bytes[RETT_TYPE_COUNT] = {1, 2, 2, 4, 8, 8, 16};
-  return bytes[type];
+  return type == RETT_BYTES       ? 1
+         : type < RETT_FLOAT32    ? 2
+         : type == RETT_FLOAT32   ? 4
+         : type < RETT_COMPLEX128 ? 8
+                                  : 16;
 }
 
 /* The alignment that arithmetic needs: that of the real scalar. */

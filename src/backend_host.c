@@ -13,8 +13,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { BYTES_PER_THREAD = 128 << 10 }; /* less does not pay for waking one */
-
 #if defined(__x86_64__)
 static const char *const isa_names[RETT_ISA_COUNT] = {"sse2", "avx2", "avx512"};
 #elif defined(__aarch64__)
@@ -47,12 +45,19 @@ static int64_t cache_bytes(int level, int64_t most) {
   return reported <= 0 ? most / 2 : reported < most ? reported : most;
 }
 
+static int count_threads(double bytes) {
+  if (rett_threads_for(bytes, 2) == 1 || omp_get_active_level() >= omp_get_max_active_levels())
+    return 1;
+  return rett_threads_for(bytes, omp_get_max_threads());
+}
+
 static void describe_host(void) {
   cpu.isa = rett_widest_isa();
   const char *forced = getenv("LIBRETT_HOST_ISA");
   if (forced && *forced)
     force_isa(forced);
   cpu.permutes_bytes = cpu.isa > RETT_BASELINE || strcmp(isa_names[cpu.isa], "neon") == 0;
+  cpu.threads = count_threads(INFINITY);
   cpu.private_cache = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 2 << 20);
   cpu.shared_cache = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 32 << 20) / 3; /* input, output, the rest */
   (void)snprintf(host.name, sizeof host.name, "host (%s)", isa_names[cpu.isa]);
@@ -68,18 +73,12 @@ static librettResult device_of(librett_gpuStream_t stream, const rett_device **d
   return LIBRETT_SUCCESS;
 }
 
-static int count_threads(double bytes) {
-  if (bytes < 2 * BYTES_PER_THREAD || omp_get_active_level() >= omp_get_max_active_levels())
-    return 1;
-  const int most = omp_get_max_threads();
-  return bytes / BYTES_PER_THREAD < most ? (int)(bytes / BYTES_PER_THREAD) : most;
-}
-
 /* The block of a job that lies `bytes` into it. */
 static int64_t block_at(const rett_host_plan *plan, double bytes) {
+  const int64_t blocks = rett_count_blocks(plan);
   if (bytes >= (double)plan->volume)
-    return plan->blocks;
-  return bytes <= 0 ? 0 : (int64_t)(bytes / (double)plan->volume * (double)plan->blocks);
+    return blocks;
+  return bytes <= 0 ? 0 : (int64_t)(bytes / (double)plan->volume * (double)blocks + 0.5);
 }
 
 /* With the jobs laid end to end, runs the part from byte `first` to byte `end`. Fixed shares keep

@@ -17,7 +17,7 @@ struct result {
   int correct;
 };
 
-void open_report(const char *csv_path, int quiet, const struct settings *settings);
+void open_report(const char *csv_path, int quiet, const struct workspace *space);
 void report_progress(int done, int total);
 /* Writes the CSV row and notes a wrong result. */
 void record_result(const struct result *result);

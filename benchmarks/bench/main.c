@@ -166,7 +166,7 @@ static void run_mode(struct workspace *space, const struct case_list *list, case
 static int run_modes(const struct request *request, struct case_list *list) {
   struct workspace space = {.machine = open_machine(request->backend),
                             .settings = request->settings};
-  open_report(request->csv, request->quiet, &request->settings);
+  open_report(request->csv, request->quiet, &space);
   printf("Device: %s\n", space.machine.name);
   reserve_for_all(&space, list, list_holds(request->modes, "candidates") ? 3 : 2);
   for (int i = 0; i < COUNT_OF(modes); i++)

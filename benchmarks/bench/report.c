@@ -21,7 +21,7 @@ struct summary {
 
 static struct {
   FILE *csv;
-  const struct settings *settings;
+  const struct workspace *space;
   const char *csv_path;
   int quiet, done, total, wrong, summary_count;
   struct summary *summaries;
@@ -31,8 +31,8 @@ static double speed_ratio(const struct result *result) {
   return result->baseline_seconds / result->seconds;
 }
 
-void open_report(const char *csv_path, int quiet, const struct settings *settings) {
-  report.settings = settings;
+void open_report(const char *csv_path, int quiet, const struct workspace *space) {
+  report.space = space;
   report.quiet = quiet;
   report.csv_path = csv_path;
   if (!csv_path)
@@ -41,7 +41,8 @@ void open_report(const char *csv_path, int quiet, const struct settings *setting
   if (!report.csv)
     fail("cannot write %s: %s", csv_path, strerror(errno));
   fputs("mode,suite,bytes,extents,permutation,items,candidate,plan,occupancy,predicted_seconds,"
-        "seconds,baseline_seconds,ratio,call_seconds,correct,input_offset,output_offset\n",
+        "seconds,baseline_seconds,ratio,call_seconds,correct,input_offset,output_offset,"
+        "device,threads\n",
         report.csv);
 }
 
@@ -73,10 +74,12 @@ void record_result(const struct result *result) {
   fprintf(report.csv, "%" PRId64 ",\"%s\",\"%s\",%d,%d,", result->subject->tensor.element_size,
           text.extents, text.permutation, result->items, result->candidate);
   write_quoted(result->plan.text);
-  fprintf(report.csv, "%.3f,%.5g,%.5g,%.5g,%.4f,%.4g,%d,%" PRId64 ",%" PRId64 "\n",
+  fprintf(report.csv, "%.3f,%.5g,%.5g,%.5g,%.4f,%.4g,%d,%" PRId64 ",%" PRId64 ",",
           result->plan.occupancy, result->plan.predictedSeconds, result->seconds,
           result->baseline_seconds, speed_ratio(result), result->call_seconds, result->correct,
-          report.settings->input_offset, report.settings->output_offset);
+          report.space->settings.input_offset, report.space->settings.output_offset);
+  write_quoted(report.space->machine.name);
+  fprintf(report.csv, "%d\n", report.space->machine.threads);
   fflush(report.csv); /* a run that is cut short keeps its rows */
 }
 

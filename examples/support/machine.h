@@ -17,6 +17,7 @@ struct machine {
   librett_gpuStream_t stream;
   char name[256];
   int64_t memory_bytes;
+  int threads; /* that do the work on the host; 0 for a GPU */
 
   /* Aligned to 256 bytes or more, and rounded up to a multiple of that. */
   char *(*allocate)(int64_t bytes);

@@ -174,6 +174,7 @@ static double time_task(task_function *task, const void *context, int repeats) {
 struct machine host_machine(void) {
   return (struct machine){.backend = LIBRETT_BACKEND_HOST,
                           .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                          .threads = omp_get_max_threads(),
                           .allocate = allocate,
                           .release = release,
                           .poison = poison,

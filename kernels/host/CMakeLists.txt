@@ -2,12 +2,15 @@ include(CheckSymbolExists)
 
 function(librett_add_kernel_set source)
   target_sources(librett PRIVATE ${source})
+  if(LIBRETT_SANITIZE)
+    list(APPEND ARGN -O1) # checking the fully optimised kernels takes minutes to compile
+  endif()
   # Without -fno-trapping-math, GCC does not vectorise arithmetic that is under a condition.
   set_source_files_properties(${source} TARGET_DIRECTORY librett PROPERTIES
     COMPILE_OPTIONS "-fno-trapping-math;-ftree-vectorize;${ARGN}")
 endfunction()
 
-target_sources(librett PRIVATE run.c walk.c)
+target_sources(librett PRIVATE run.c run_strips.c run_tiles.c walk.c)
 librett_add_kernel_set(baseline.c)
 
 check_symbol_exists(__x86_64__ "" LIBRETT_X86)

@@ -3,36 +3,31 @@
 #ifndef RETT_KERNELS_HOST_FETCH_H
 #define RETT_KERNELS_HOST_FETCH_H
 
-#include "kernels/host/plan.h"
+#include "kernels/host/basics.h"
 
 #define RETT_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define RETT_UNROLL _Pragma("GCC unroll 16")
 
-enum { RETT_FETCH_UNIT = 256 }; /* the rate at which a byte of work fetches a byte */
-
-/* Addresses. A list of runs ends with one whose `end` is zero. */
-typedef struct {
-  uintptr_t at, end;
-} rett_run;
+enum { RETT_FETCH_UNIT = 1 << 16 }; /* the credit that fetches one stretch */
 
 typedef struct {
-  rett_run run;
-  const rett_run *next;
+  const int64_t *next, *end; /* addresses of stretches */
   int64_t rate, credit;
 } rett_fetch;
 
+/* Paces a list to end with `work` bytes of work. */
+static inline rett_fetch rett_pace_fetch(const int64_t *list, const int64_t *end, int64_t work) {
+  return (rett_fetch){list, end, (end - list) * RETT_FETCH_UNIT / work + 1, 0};
+}
+
 /* Reports `bytes` of work. */
 RETT_ALWAYS_INLINE void rett_fetch_ahead(rett_fetch *fetch, int64_t bytes) {
-  fetch->credit += bytes * fetch->rate;
-  while (fetch->credit > 0) {
-    __builtin_prefetch((const void *)fetch->run.at);
-    fetch->credit -= RETT_LINE * RETT_FETCH_UNIT;
-    fetch->run.at += RETT_LINE;
-    if (__builtin_expect(fetch->run.at >= fetch->run.end, 0)) {
-      fetch->run = *fetch->next++;
-      if (!fetch->run.end)
-        fetch->rate = fetch->credit = 0;
-    }
+  for (fetch->credit += bytes * fetch->rate; fetch->credit > 0 && fetch->next < fetch->end;
+       fetch->credit -= RETT_FETCH_UNIT) {
+    const uintptr_t stretch = (uintptr_t)*fetch->next++;
+    RETT_UNROLL
+    for (int at = 0; at < RETT_STRETCH; at += RETT_LINE)
+      __builtin_prefetch((const void *)(stretch + at));
   }
 }
 

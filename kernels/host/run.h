@@ -2,9 +2,14 @@
 #ifndef RETT_KERNELS_HOST_RUN_H
 #define RETT_KERNELS_HOST_RUN_H
 
-#include "kernels/host/walk.h"
+#include "kernels/host/plan.h"
+#include "kernels/operands.h"
 
-#include <stddef.h>
+typedef struct {
+  const rett_host_plan *plan;
+  const rett_operands *operands;
+  bool cold; /* part of a batch that is too large to be in cache */
+} rett_host_job;
 
 /* The widest instruction set that this processor runs. */
 rett_isa rett_widest_isa(void);
@@ -12,7 +17,7 @@ rett_isa rett_widest_isa(void);
 /* The working memory of one thread, a whole number of lines. */
 size_t rett_scratch_bytes(const rett_host_plan *plan);
 
-/* Runs blocks `first` up to `end`, and fetches the start of `next` unless its plan is NULL.
+/* Runs blocks `first` up to `end`, and may fetch the start of `next` unless its plan is NULL.
  * Both bounds move back over blocks that overlap theirs, so no two parts write the same byte.
  * `scratch` is aligned to a line. */
 void rett_run_blocks(rett_host_job job, int64_t first, int64_t end, rett_host_job next,

@@ -4,45 +4,7 @@
 #define RETT_KERNELS_HOST_TRANSPOSE_H
 
 #include "kernels/host/kernels.h"
-#include "kernels/host/vector.h"
-
-/* The source of element i when one half of each lane of two vectors is interleaved. */
-#define ZIP_1(side, half, i)                                                                       \
-  ((i) / (side) * (side) + (half) * (side) / 2 + (i) % (side) / 2 + (i) % 2 * LANES * (side))
-#define ZIP_2(side, half, i) ZIP_1(side, half, i), ZIP_1(side, half, (i) + 1)
-#define ZIP_4(side, half, i) ZIP_2(side, half, i), ZIP_2(side, half, (i) + 2)
-#define ZIP_8(side, half, i) ZIP_4(side, half, i), ZIP_4(side, half, (i) + 4)
-#define ZIP_16(side, half, i) ZIP_8(side, half, i), ZIP_8(side, half, (i) + 8)
-#define ZIP_LANE(side, half, lane) ZIP_##side(side, half, (lane) * (side))
-#if VECTOR_BYTES == 16
-#define ZIP_LANES(side, half) ZIP_LANE(side, half, 0)
-#elif VECTOR_BYTES == 32
-#define ZIP_LANES(side, half) ZIP_LANE(side, half, 0), ZIP_LANE(side, half, 1)
-#else
-#define ZIP_LANES(side, half)                                                                      \
-  ZIP_LANE(side, half, 0), ZIP_LANE(side, half, 1), ZIP_LANE(side, half, 2), ZIP_LANE(side, half, 3)
-#endif
-
-#define VECTOR_OF(type) type __attribute__((vector_size(VECTOR_BYTES)))
-#ifdef __clang__
-#define PERMUTE(type, a, b, ...) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
-#else /* GCC has the builtin above only from version 12 */
-#define PERMUTE(type, a, b, ...) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
-#endif
-#define ZIP(a, b, type, side, half) (vector) PERMUTE(VECTOR_OF(type), a, b, ZIP_LANES(side, half))
-
-RETT_ALWAYS_INLINE vector zip(vector a, vector b, int size, bool high) {
-  switch (size) {
-  case 1:
-    return high ? ZIP(a, b, uint8_t, 16, 1) : ZIP(a, b, uint8_t, 16, 0);
-  case 2:
-    return high ? ZIP(a, b, uint16_t, 8, 1) : ZIP(a, b, uint16_t, 8, 0);
-  case 4:
-    return high ? ZIP(a, b, uint32_t, 4, 1) : ZIP(a, b, uint32_t, 4, 0);
-  default:
-    return high ? ZIP(a, b, uint64_t, 2, 1) : ZIP(a, b, uint64_t, 2, 0);
-  }
-}
+#include "kernels/host/zip.h"
 
 /* Interleaves the first half of the vectors with the second, in each lane, `rounds` times. */
 RETT_ALWAYS_INLINE void interleave(vector *rows, int count, int rounds, int size) {
@@ -58,51 +20,56 @@ RETT_ALWAYS_INLINE void interleave(vector *rows, int count, int rounds, int size
   }
 }
 
-/* Transposes the square of lanes. */
-RETT_ALWAYS_INLINE void transpose_lanes(vector rows[LANES]) {
+/* Transposes the square of lanes in vectors that are `step` apart. */
+RETT_ALWAYS_INLINE void transpose_lanes(vector *rows, int step) {
   vector dealt[LANES];
   RETT_UNROLL
   for (int round = 0; round < __builtin_ctz(LANES); round++) {
     RETT_UNROLL
     for (int i = 0; i < LANES; i++)
-      dealt[i] = deal_lanes(rows[2 * i % LANES], rows[(2 * i + 1) % LANES], 2 * i >= LANES);
+      dealt[i] =
+          deal_lanes(rows[2 * i % LANES * step], rows[(2 * i + 1) % LANES * step], 2 * i >= LANES);
     RETT_UNROLL
     for (int i = 0; i < LANES; i++)
-      rows[i] = dealt[i];
+      rows[i * step] = dealt[i];
   }
 }
 
-/* A patch is a vector or a lane long on each side. */
-RETT_ALWAYS_INLINE void transpose_patch(const char *in, const int64_t *along, char *to,
-                                        const int64_t *across, int size, rett_mover mover) {
+/* A patch is a vector or a lane long on each side. Its rows end up in `rows`. */
+RETT_ALWAYS_INLINE void turn_patch(const char *in, const int64_t *along, vector *rows, int size,
+                                   rett_mover mover) {
   const int side = RETT_PIECE / size;
   const int bands = mover == RETT_SQUARE ? LANES : 1;
-  vector rows[LANES][RETT_PIECE];
   RETT_UNROLL
   for (int band = 0; band < bands; band++) {
     RETT_UNROLL
+    for (int i = band * side; i < (band + 1) * side; i++)
+      rows[i] =
+          mover == RETT_WIDE_STORE ? load_lanes(in, along + i, side) : load_vector(in + along[i]);
+    interleave(rows + band * side, side, __builtin_ctz(side), size);
+  }
+  if (mover == RETT_SQUARE) {
+    RETT_UNROLL
     for (int i = 0; i < side; i++)
-      rows[band][i] = mover == RETT_WIDE_STORE ? load_lanes(in, along + i, side)
-                                               : load_vector(in + along[band * side + i]);
-    interleave(rows[band], side, __builtin_ctz(side), size);
+      transpose_lanes(rows + i, side);
   }
+}
+
+RETT_ALWAYS_INLINE int patch_columns(int size, rett_mover mover) {
+  return (mover == RETT_SQUARE ? VECTOR_BYTES : RETT_PIECE) / size;
+}
+
+RETT_ALWAYS_INLINE void transpose_patch(const char *in, const int64_t *along, char *to,
+                                        const int64_t *across, int size, rett_mover mover) {
+  const int count = patch_columns(size, mover);
+  vector rows[RETT_PIECE];
+  turn_patch(in, along, rows, size, mover);
   RETT_UNROLL
-  for (int i = 0; i < side; i++) {
-    if (mover == RETT_WIDE_STORE) {
-      store_vector(to + across[i], rows[0][i]);
-    } else if (mover == RETT_WIDE_LOAD) {
-      store_lanes(to, across + i, side, rows[0][i]);
-    } else {
-      vector columns[LANES];
-      RETT_UNROLL
-      for (int band = 0; band < LANES; band++)
-        columns[band] = rows[band][i];
-      transpose_lanes(columns);
-      RETT_UNROLL
-      for (int lane = 0; lane < LANES; lane++)
-        store_vector(to + across[lane * side + i], columns[lane]);
-    }
-  }
+  for (int i = 0; i < count; i++)
+    if (mover == RETT_WIDE_LOAD)
+      store_lanes(to, across + i, count, rows[i]);
+    else
+      store_vector(to + across[i], rows[i]);
 }
 
 /* A wide-store patch of 3-, 6- or 12-byte elements, padded while they are in registers. Each lane
@@ -151,41 +118,75 @@ RETT_ALWAYS_INLINE void transpose_half_patch(const char *in, const int64_t *alon
   }
 }
 
-/* A side that moves in lanes is the inner loop, so that its lines are finished at once. The last
- * patch of each loop steps back. */
-RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, char *to, int size,
-                                       rett_mover mover, int64_t across_end) {
-  const bool along_inside = mover == RETT_WIDE_LOAD;
-  const rett_nest *nests = context->plan->nests;
+RETT_ALWAYS_INLINE void move_patch(const char *in, const int64_t *along, char *to,
+                                   const int64_t *across, int size, rett_mover mover) {
+  if (mover == RETT_HALF_LANE)
+    transpose_half_patch(in, along, to, across, size);
+  else if (size % 3 == 0)
+    transpose_padded_patch(in, along, to, across, size);
+  else
+    transpose_patch(in, along, to, across, size, mover);
+}
+
+/* The inner loop follows the side that moves in lanes, so that its lines are finished at once, or
+ * else the output. The last patch of each loop steps back. */
+RETT_ALWAYS_INLINE void transpose_origins(rett_context *context, const char *in, char *to, int size,
+                                          rett_mover mover, int64_t across_end, bool fetches) {
+  enum { HELD = 8 }; /* offsets that registers have room for */
   const int64_t *along = context->tables[RETT_ALONG_IN];
   const int64_t *across = context->tables[RETT_ACROSS_TO];
-  const int64_t width = mover == RETT_HALF_LANE ? RETT_PIECE / 2 : VECTOR_BYTES;
-  const int64_t outer_step = width / rett_padded(size);
-  const int64_t inner_step = mover >= RETT_SQUARE ? outer_step : RETT_PIECE / rett_padded(size);
-  const int64_t outer_first = context->done[along_inside ? RETT_ACROSS : RETT_ALONG];
-  const int64_t inner_first = context->done[along_inside ? RETT_ALONG : RETT_ACROSS];
-  const int64_t outer_end = along_inside ? across_end : nests[RETT_ALONG_IN].length;
-  const int64_t inner_end = along_inside ? nests[RETT_ALONG_IN].length : across_end;
-  for (int64_t origin = context->done[RETT_ORIGINS]; origin < nests[RETT_ORIGINS_IN].length;
-       origin++) {
+  const int64_t along_first = context->done[RETT_ALONG];
+  const int64_t across_first = context->done[RETT_ACROSS];
+  const int64_t along_end = context->plan->nests[RETT_ALONG_IN].length;
+  const int width = mover == RETT_HALF_LANE ? RETT_PIECE / 2 : VECTOR_BYTES;
+  const int rows = (mover == RETT_WIDE_LOAD ? RETT_PIECE : width) / rett_padded(size);
+  const int columns = (mover == RETT_WIDE_STORE ? RETT_PIECE : width) / rett_padded(size);
+  rett_fetch fetch = context->fetch;
+  for (int64_t origin = context->done[RETT_ORIGINS];
+       origin < context->plan->nests[RETT_ORIGINS_IN].length; origin++) {
     const char *source = in + context->tables[RETT_ORIGINS_IN][origin];
     char *target = to + context->tables[RETT_ORIGINS_TO][origin];
-    for (int64_t outer = outer_first; outer < outer_end; outer += outer_step) {
-      const int64_t outer_at = rett_smaller(outer, outer_end - outer_step);
-      rett_fetch_burst(&context->fetch, inner_end * outer_step * size);
-      for (int64_t inner = inner_first; inner < inner_end; inner += inner_step) {
-        const int64_t inner_at = rett_smaller(inner, inner_end - inner_step);
-        const int64_t i = along_inside ? outer_at : inner_at;
-        const int64_t j = along_inside ? inner_at : outer_at;
-        if (mover == RETT_HALF_LANE)
-          transpose_half_patch(source + i * size, along + j, target + j * size, across + i, size);
-        else if (size % 3 == 0)
-          transpose_padded_patch(source + i * size, along + j, target + j * size, across + i, size);
-        else
-          transpose_patch(source + i * size, along + j, target + j * size, across + i, size, mover);
+    if (mover == RETT_WIDE_STORE || mover == RETT_HALF_LANE) {
+      for (int64_t row = along_first; row < along_end; row += rows) {
+        const int64_t j = rett_smaller(row, along_end - rows);
+        for (int64_t column = across_first; column < across_end; column += columns) {
+          const int64_t i = rett_smaller(column, across_end - columns);
+          if (fetches)
+            rett_fetch_ahead(&fetch, rows * columns * size);
+          move_patch(source + i * size, along + j, target + j * size, across + i, size, mover);
+        }
+      }
+      continue;
+    }
+    for (int64_t top = along_first; top < along_end; top += RETT_TALLEST_LOOP) {
+      const int64_t bottom = rett_smaller(top + RETT_TALLEST_LOOP, along_end);
+      for (int64_t column = across_first; column < across_end; column += columns) {
+        const int64_t i = rett_smaller(column, across_end - columns);
+        int64_t held[HELD];
+        RETT_UNROLL
+        for (int k = 0; k < columns && columns <= HELD; k++)
+          held[k] = across[i + k];
+        for (int64_t row = top; row < bottom; row += rows) {
+          const int64_t j = rett_smaller(row, along_end - rows);
+          if (fetches)
+            rett_fetch_ahead(&fetch, rows * columns * size);
+          move_patch(source + i * size, along + j, target + j * size,
+                     columns <= HELD ? held : across + i, size, mover);
+        }
       }
     }
   }
+  if (fetches)
+    context->fetch = fetch;
+}
+
+/* In cache, a loop that does not fetch is a tenth faster. */
+RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, char *to, int size,
+                                       rett_mover mover, int64_t across_end) {
+  if (context->fetch.rate)
+    transpose_origins(context, in, to, size, mover, across_end, true);
+  else
+    transpose_origins(context, in, to, size, mover, across_end, false);
 }
 
 RETT_ALWAYS_INLINE void transpose(rett_context *context, const char *in, char *to,
@@ -193,10 +194,12 @@ RETT_ALWAYS_INLINE void transpose(rett_context *context, const char *in, char *t
   const int64_t across = context->plan->nests[RETT_ACROSS_TO].length;
   switch (context->plan->element_bytes) {
   case 1:
-    transpose_tile(context, in, to, 1, mover, across);
+    if (LANES == 1 || mover != RETT_SQUARE)
+      transpose_tile(context, in, to, 1, mover, across);
     break;
   case 2:
-    transpose_tile(context, in, to, 2, mover, across);
+    if (LANES == 1 || mover != RETT_SQUARE)
+      transpose_tile(context, in, to, 2, mover, across);
     break;
   case 4:
     transpose_tile(context, in, to, 4, mover, across);

@@ -81,6 +81,18 @@ RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
   _mm512_stream_si512(to, (__m512i)value);
 }
 
+/* The last `kept` bytes of one vector, then the first of another. */
+RETT_ALWAYS_INLINE vector join(vector before, vector after, int64_t kept) {
+#define COUNT_4(i) i, i + 1, i + 2, i + 3
+#define COUNT_32(i)                                                                                \
+  COUNT_4(i), COUNT_4(i + 4), COUNT_4(i + 8), COUNT_4(i + 12), COUNT_4(i + 16), COUNT_4(i + 20),   \
+      COUNT_4(i + 24), COUNT_4(i + 28)
+  static const uint8_t count[2 * VECTOR_BYTES] = {COUNT_32(0), COUNT_32(32), COUNT_32(64),
+                                                  COUNT_32(96)};
+  return (vector)_mm512_permutex2var_epi8(
+      (__m512i)before, (__m512i)load_vector(count + VECTOR_BYTES - kept), (__m512i)after);
+}
+
 typedef vector picked;
 typedef __mmask64 picker;
 
@@ -193,31 +205,57 @@ RETT_ALWAYS_INLINE picked pick(picked so_far, picked from, picked indices, picke
 
 #endif
 
-/* A vector of floats from half as many bytes, and back. */
+/* A vector of floats from one half of a vector, and a vector from two of floats. */
 #if VECTOR_BYTES > 16 || defined(__aarch64__)
 #define CONVERTS_FLOAT16
 
-RETT_ALWAYS_INLINE vector load_float16s(const uint16_t *from) {
+RETT_ALWAYS_INLINE vector widen_float16s(vector numbers, bool high) {
 #if VECTOR_BYTES == 64
-  return (vector)_mm512_cvtph_ps(_mm256_loadu_si256((const void *)from));
+  return (vector)_mm512_cvtph_ps(high ? _mm512_extracti64x4_epi64((__m512i)numbers, 1)
+                                      : _mm512_castsi512_si256((__m512i)numbers));
 #elif VECTOR_BYTES == 32
-  return (vector)_mm256_cvtph_ps((__m128i)load_piece(from));
+  return (vector)_mm256_cvtph_ps(high ? _mm256_extracti128_si256((__m256i)numbers, 1)
+                                      : _mm256_castsi256_si128((__m256i)numbers));
 #else
-  return (vector)vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
+  return (vector)vcvt_f32_f16(high ? vget_high_f16((float16x8_t)numbers)
+                                   : vget_low_f16((float16x8_t)numbers));
 #endif
 }
 
-RETT_ALWAYS_INLINE void store_float16s(uint16_t *to, vector floats) {
+RETT_ALWAYS_INLINE vector round_float16s(vector low, vector high) {
 #if VECTOR_BYTES == 64
-  _mm256_storeu_si256((void *)to, _mm512_cvtps_ph((__m512)floats, _MM_FROUND_TO_NEAREST_INT));
+  return (vector)_mm512_inserti64x4(
+      _mm512_castsi256_si512(_mm512_cvtps_ph((__m512)low, _MM_FROUND_TO_NEAREST_INT)),
+      _mm512_cvtps_ph((__m512)high, _MM_FROUND_TO_NEAREST_INT), 1);
 #elif VECTOR_BYTES == 32
-  store_piece(to, (piece)_mm256_cvtps_ph((__m256)floats, _MM_FROUND_TO_NEAREST_INT));
+  return (vector)_mm256_set_m128i(_mm256_cvtps_ph((__m256)high, _MM_FROUND_TO_NEAREST_INT),
+                                  _mm256_cvtps_ph((__m256)low, _MM_FROUND_TO_NEAREST_INT));
 #else
-  vst1_u16(to, vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)floats)));
+  return (vector)vcvt_high_f16_f32(vcvt_f16_f32((float32x4_t)low), (float32x4_t)high);
 #endif
 }
 
 #endif
+
+/* The first `count` bytes of one vector, and the rest of another. `count` is from a vector less a
+ * line, to a line. */
+RETT_ALWAYS_INLINE vector keep_start(vector start, vector rest, int64_t count) {
+  static const int64_t edge[2 * RETT_LINE / sizeof(int64_t)] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  const vector mask = load_vector((const char *)edge + RETT_LINE - count);
+  return (start & mask) | (rest & ~mask);
+}
+
+/* Part `at` of the line made of the last `kept` bytes of `before` and the first of `after`. The
+ * narrower sets read a line either side of the seam, in both. */
+RETT_ALWAYS_INLINE vector splice(const char *before, const char *after, int64_t kept, int at) {
+#if VECTOR_BYTES == 64
+  (void)at;
+  return join(load_vector(before), load_vector(after), kept);
+#else
+  return keep_start(load_vector(before + RETT_LINE - kept + at), load_vector(after - kept + at),
+                    kept - at);
+#endif
+}
 
 RETT_ALWAYS_INLINE void finish_streaming(void) {
 #if defined(__x86_64__)
@@ -263,6 +301,35 @@ RETT_ALWAYS_INLINE void copy_short(char *to, const char *from, int64_t bytes) {
       copy_ends(to, from, bytes, 1 << log);
       return;
     }
+}
+
+/* The first `bytes` of a vector, at least one and not all. A load makes the rest zero. */
+RETT_ALWAYS_INLINE vector load_part(const char *from, int64_t bytes) {
+#if VECTOR_BYTES == 64
+  return (vector)_mm512_maskz_loadu_epi8(~(UINT64_MAX << bytes), from);
+#else
+  vector part = {0};
+  memcpy(&part, from, bytes);
+  return part;
+#endif
+}
+
+RETT_ALWAYS_INLINE void store_part(char *to, vector value, int64_t bytes) {
+#if VECTOR_BYTES == 64
+  _mm512_mask_storeu_epi8(to, ~(UINT64_MAX << bytes), (__m512i)value);
+#else
+  memcpy(to, &value, bytes);
+#endif
+}
+
+/* Copies bytes `first` up to `end`, which are some but not all. */
+RETT_ALWAYS_INLINE void copy_part_of_line(char *to, const char *from, int first, int end) {
+#if VECTOR_BYTES == 64
+  _mm512_mask_storeu_epi8(to, UINT64_MAX << first & UINT64_MAX >> (RETT_LINE - end),
+                          (__m512i)load_vector(from));
+#else
+  copy_short(to + first, from + first, end - first);
+#endif
 }
 
 #endif

@@ -4,37 +4,34 @@
 #define RETT_KERNELS_HOST_WALK_H
 
 #include "kernels/host/fetch.h"
+#include "kernels/host/tile_plan.h"
 #include "kernels/operands.h"
 
 typedef struct {
-  const rett_host_plan *plan;
+  const rett_tile_plan *plan;
   const rett_operands *operands;
   bool cold; /* part of a batch that is too large to be in cache */
-} rett_host_job;
+} rett_tile_job;
 
 /* Where a tile is, and how much of it repeats the tiles before it. */
 typedef struct {
   int64_t in, out;
   int32_t repeated[RETT_REPEAT_COUNT];
-  int32_t carried;
+  int32_t carried; /* the place of its first row in the carry */
+  bool continued;  /* by a later tile of the chain */
 } rett_tile_place;
 
-/* Room for the runs of any plan's block, since the next block may be another job's. */
-typedef struct {
-  int64_t offsets[RETT_MAX_RUNS];
-  rett_run runs[2 * RETT_MAX_RUNS + 1];
-} rett_run_list;
-
-void rett_fill_table(const rett_host_plan *plan, const rett_nest *nest, int64_t *table);
+void rett_fill_table(const rett_tile_plan *plan, const rett_nest *nest, int64_t origin,
+                     int64_t *table);
 
 /* Returns how many of the blocks just before this one must stay on its thread. */
-int rett_find_block(const rett_host_plan *plan, int64_t number, int64_t *block);
+int rett_find_block(const rett_tile_plan *plan, int64_t number, int64_t *block);
 
 /* Returns how many there are. */
-int rett_list_tiles(const rett_host_plan *plan, const int64_t *block, rett_tile_place *tiles);
+int rett_list_tiles(const rett_tile_plan *plan, const int64_t *block, rett_tile_place *tiles);
 
 /* Paces the fetching of a job's block, or with NULL its first, to end with `work` bytes of work. */
-rett_fetch rett_aim_fetch(const rett_host_job *job, const int64_t *block, float work,
-                          rett_run_list *list);
+rett_fetch rett_aim_fetch(const rett_tile_job *job, const int64_t *block, int64_t work,
+                          int64_t stretches[2 * RETT_MAX_STRETCHES]);
 
 #endif

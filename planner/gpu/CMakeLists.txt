@@ -11,8 +11,3 @@ target_sources(librett PRIVATE
   traffic.c
   trivial.c
   work.c)
-
-# Lists the cost model's terms for refit/refit.py.
-add_executable(librett-cost-terms EXCLUDE_FROM_ALL refit/terms.c)
-target_link_libraries(librett-cost-terms PRIVATE librett)
-target_include_directories(librett-cost-terms PRIVATE ${PROJECT_SOURCE_DIR})

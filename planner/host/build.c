@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(rett_host_plan) <= RETT_MAX_PLAN_BYTES, "a host plan must fit");
-
 /* Tables are opened in the order of rett_table, so each one's loops follow the last one's. */
-static rett_nest *open_table(rett_host_plan *plan, rett_table table) {
+static rett_nest *open_table(rett_tile_plan *plan, rett_table table) {
   rett_nest *nest = &plan->nests[table];
   nest->length = 1;
   if (table > 0)
@@ -13,7 +11,7 @@ static rett_nest *open_table(rett_host_plan *plan, rett_table table) {
   return nest;
 }
 
-static void add_loop(rett_host_plan *plan, rett_nest *nest, int64_t stride, int32_t extent,
+static void add_loop(rett_tile_plan *plan, rett_nest *nest, int64_t stride, int32_t extent,
                      int32_t step) {
   if (step == extent)
     return;
@@ -21,7 +19,7 @@ static void add_loop(rett_host_plan *plan, rett_nest *nest, int64_t stride, int3
   nest->length *= (int32_t)rett_steps(extent, step);
 }
 
-static rett_nest *add_mover_table(rett_host_plan *plan, rett_table table, const rett_moves *moves,
+static rett_nest *add_mover_table(rett_tile_plan *plan, rett_table table, const rett_moves *moves,
                                   rett_role role) {
   rett_nest *nest = open_table(plan, table);
   for (int i = 0; i < moves->rank; i++) {
@@ -33,7 +31,7 @@ static rett_nest *add_mover_table(rett_host_plan *plan, rett_table table, const 
   return nest;
 }
 
-static void add_mover(rett_host_plan *plan, const rett_moves *moves) {
+static void add_mover(rett_tile_plan *plan, const rett_moves *moves) {
   plan->mover = (uint8_t)moves->mover;
   plan->mover_isa = (uint8_t)moves->isa;
   plan->along_step = moves->rank ? moves->axes[0].to : 0;
@@ -51,18 +49,26 @@ static void add_mover(rett_host_plan *plan, const rett_moves *moves) {
   }
   if (moves->mover == RETT_SHUFFLE)
     plan->shuffle = moves->shuffle;
+  if (moves->mover == RETT_TWO_PASS) {
+    const int width = rett_mover_bytes(moves->mover, moves->isa);
+    const int side = width / plan->element_bytes;
+    const int64_t vectors = (rett_steps(moves->along, side) << moves->isa) + 1;
+    plan->halfway_bytes =
+        (int32_t)(rett_steps(moves->across, side) * (side >> moves->isa) * vectors * width);
+  }
   plan->tile_end = plan->element_bytes;
   for (int i = 0; i < moves->rank; i++)
     if (moves->axes[i].in > 0)
       plan->tile_end += (moves->axes[i].extent - 1) * moves->axes[i].in;
 }
 
-static void add_rows(rett_host_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
+static void add_rows(rett_tile_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
                      uint8_t *repeats) {
   rett_nest *rows = open_table(plan, RETT_ROWS_OUT);
+  plan->repeat_unit[RETT_IN_ROW] =
+      (int32_t)tensor->axes[plan->route == RETT_DIRECT ? 0 : tile->row_axes - 1].out;
   if (plan->route == RETT_DIRECT)
     return;
-  plan->repeat_unit[RETT_IN_ROW] = (int32_t)tensor->axes[tile->row_axes - 1].out;
   for (int i = 0; i < tile->rank; i++) {
     const int axis = tile->in_buffer[i];
     if (axis < tile->row_axes)
@@ -73,49 +79,43 @@ static void add_rows(rett_host_plan *plan, const rett_tensor *tensor, const rett
   }
 }
 
-/* A mover can skip what is repeated along the slowest axis of each table, unless that is reversed.
- */
-static void let_mover_skip(rett_host_plan *plan, const rett_tile *tile, const rett_moves *moves,
+static void let_mover_skip(rett_tile_plan *plan, const rett_tile *tile, const rett_moves *moves,
                            uint8_t *repeats) {
   const int32_t lengths[] = {moves->origins, moves->along, moves->across};
   for (rett_role role = RETT_ORIGINS; role <= RETT_ACROSS; role++) {
-    int slowest = moves->rank - 1;
-    while (slowest >= 0 && moves->axes[slowest].role != role)
-      slowest--;
+    const int slowest = rett_skipping_axis(moves, role);
     if (slowest < 0)
-      continue;
-    if (role == RETT_ACROSS)
-      slowest = moves->across_order[moves->across_rank - 1];
-    if (role == RETT_ACROSS && moves->axes[slowest].in < 0)
       continue;
     repeats[tile->in_buffer[slowest]] = (uint8_t)role;
     plan->repeat_unit[role] = lengths[role] / moves->axes[slowest].extent;
   }
 }
 
-/* Returns the length of the runs, or 0 if they are not to be fetched. */
-static int32_t add_runs(rett_host_plan *plan, rett_table table, const rett_tensor *tensor,
-                        const rett_tile *tile, const rett_block *block) {
+/* A run may start anywhere in a line, so its stretches cover almost a line more. */
+static void add_stretches(rett_tile_plan *plan, rett_table table, const rett_tensor *tensor,
+                          const rett_tile *tile, const rett_block *block) {
   const bool input = table == RETT_RUNS_IN;
   const rett_footprint *runs = input ? &block->in : &block->out;
+  const int64_t reach = runs->bytes + RETT_LINE - 1;
   rett_nest *nest = open_table(plan, table);
-  if (!rett_may_fetch(tensor, input) || runs->count > RETT_MAX_RUNS ||
-      (!input && plan->route == RETT_STREAMED)) {
+  if (!rett_may_fetch(tensor, input) || (!input && plan->route == RETT_STREAMED) ||
+      runs->count * rett_steps(reach, RETT_STRETCH) > RETT_MAX_STRETCHES) {
     nest->length = 0;
-    return 0;
+    return;
   }
   nest->base = runs->start;
+  if (reach > RETT_STRETCH)
+    add_loop(plan, nest, 1, (int32_t)reach, RETT_STRETCH);
   for (int i = 0; i < tensor->rank; i++) {
     const int axis = input ? tensor->by_input[i] : i;
     if (runs->axes >> axis & 1)
       add_loop(plan, nest, input ? tensor->axes[axis].in : tensor->axes[axis].out,
                rett_block_extent(tensor, tile, block, axis), 1);
   }
-  return (int32_t)runs->bytes;
 }
 
-static void add_axis(rett_host_plan *plan, const rett_axis *axis, int32_t tile, int32_t group,
-                     uint8_t repeats) {
+static void add_axis(rett_tile_plan *plan, const rett_axis *axis, int32_t tile, int32_t group,
+                     uint8_t repeats, bool chained) {
   if (tile == axis->extent)
     return;
   const int64_t last_block = axis->extent % ((int64_t)tile * group);
@@ -126,6 +126,7 @@ static void add_axis(rett_host_plan *plan, const rett_axis *axis, int32_t tile, 
                                               .tile = (uint16_t)tile,
                                               .group = (uint16_t)group,
                                               .repeats = repeats,
+                                              .chained = chained,
                                               .overlaps = overlaps};
   plan->blocks *= rett_steps(axis->extent, (int64_t)tile * group);
 }
@@ -133,21 +134,24 @@ static void add_axis(rett_host_plan *plan, const rett_axis *axis, int32_t tile, 
 /* From block to block the chain comes first, so that carried lines are soon finished. The other
  * axes follow the input, or for a cached output follow that, so that threads share few of its
  * lines. */
-static void add_walk(rett_host_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
+static void add_walk(rett_tile_plan *plan, const rett_tensor *tensor, const rett_tile *tile,
                      const rett_block *block, const uint8_t *repeats) {
   const uint8_t *order = tensor->distant_output ? tensor->by_input : tensor->by_output;
   plan->blocks = 1;
   for (int axis = 0; axis < tensor->rank; axis++)
     if (block->chain >> axis & 1)
-      add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis]);
+      add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis],
+               true);
   const int chain_rank = plan->rank;
   for (int i = 0; i < tensor->rank; i++) {
     const int axis = order[i];
     if (!(block->chain >> axis & 1))
-      add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis]);
+      add_axis(plan, &tensor->axes[axis], tile->extents[axis], block->groups[axis], repeats[axis],
+               false);
   }
   /* Within a block the chain comes last, so that tiles which share input lines are neighbours. */
-  plan->carried_rows = plan->route == RETT_STREAMED ? plan->nests[RETT_ROWS_OUT].length : 0;
+  plan->ragged = plan->route == RETT_STREAMED && !rett_rows_are_lines(tensor, tile);
+  plan->carried_rows = plan->ragged ? plan->nests[RETT_ROWS_OUT].length : 0;
   for (int i = 0; i < plan->rank; i++) {
     const int axis = (i + chain_rank) % plan->rank;
     if (plan->axes[axis].group > 1)
@@ -159,12 +163,11 @@ static void add_walk(rett_host_plan *plan, const rett_tensor *tensor, const rett
   }
 }
 
-size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
+size_t rett_build_tile_plan(const rett_tensor *tensor, const rett_tile *tile,
                             const rett_block *block, const rett_moves *moves, rett_route route,
-                            rett_host_plan *plan) {
-  const size_t header = offsetof(rett_host_plan, axes);
+                            rett_tile_plan *plan) {
+  const size_t header = offsetof(rett_tile_plan, axes);
   memset(plan, 0, header);
-  plan->volume = tensor->volume;
   plan->in_end = tensor->in_end;
   plan->element_bytes = tile->element_bytes;
   plan->row_bytes = tile->row_bytes;
@@ -181,8 +184,8 @@ size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
   if (route == RETT_DIRECT)
     let_mover_skip(plan, tile, moves, repeats);
   add_rows(plan, tensor, tile, repeats);
-  plan->in_run_bytes = add_runs(plan, RETT_RUNS_IN, tensor, tile, block);
-  plan->out_run_bytes = add_runs(plan, RETT_RUNS_OUT, tensor, tile, block);
+  add_stretches(plan, RETT_RUNS_IN, tensor, tile, block);
+  add_stretches(plan, RETT_RUNS_OUT, tensor, tile, block);
   add_walk(plan, tensor, tile, block, repeats);
   return header + plan->rank * sizeof plan->axes[0];
 }

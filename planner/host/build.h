@@ -4,8 +4,8 @@
 #include "planner/host/moves.h"
 
 /* Writes the choices down as a plan, and returns its size. */
-size_t rett_build_host_plan(const rett_tensor *tensor, const rett_tile *tile,
+size_t rett_build_tile_plan(const rett_tensor *tensor, const rett_tile *tile,
                             const rett_block *block, const rett_moves *moves, rett_route route,
-                            rett_host_plan *plan);
+                            rett_tile_plan *plan);
 
 #endif

@@ -1,12 +1,67 @@
-/* Predicts the time of a host plan on one core, by counting what it does. */
+/* The cost model. It counts what a candidate does, and weights each count by where the data is. */
 #ifndef RETT_PLANNER_HOST_COST_H
 #define RETT_PLANNER_HOST_COST_H
 
+#include "kernels/host/strip_plan.h"
+#include "planner/host/crowding.h"
 #include "planner/host/moves.h"
 
-/* The two parts add up to the plan's time. */
-float rett_mover_seconds(const rett_tensor *tensor, const rett_tile *tile, const rett_moves *moves);
-float rett_memory_seconds(const rett_tensor *tensor, const rett_tile *tile, const rett_block *block,
-                          rett_route route);
+typedef enum {
+#define RETT_EVENT(name, ...) RETT_EVENT_##name,
+#include "planner/host/weights.def"
+#undef RETT_EVENT
+  RETT_EVENTS
+} rett_event;
+
+/* A running total. */
+typedef struct {
+  const rett_tensor *tensor;
+  float repeats; /* of each event that is counted */
+  float nanoseconds;
+  float (*counts)[RETT_LEVELS]; /* by event, for refitting; or NULL */
+} rett_tally;
+
+static const float rett_nanoseconds[RETT_EVENTS][RETT_LEVELS] = {
+#define RETT_EVENT(name, ...) {__VA_ARGS__},
+#include "planner/host/weights.def"
+#undef RETT_EVENT
+};
+
+static inline void rett_count(rett_tally *tally, rett_event event, float count) {
+  const rett_level level =
+      event >= RETT_EVENT_WRITE_LINE ? tally->tensor->out_level : tally->tensor->in_level;
+  tally->nanoseconds += rett_nanoseconds[event][level] * count * tally->repeats;
+  if (tally->counts)
+    tally->counts[event][level] += count * tally->repeats;
+}
+
+#define COUNT(event, count) rett_count(tally, RETT_EVENT_##event, (float)(count))
+
+/* The share of the work that the busiest thread has. */
+static inline float rett_busiest_share(const rett_tensor *tensor, float blocks) {
+  const float threads = (float)tensor->threads;
+  return blocks > 64 * threads ? 1 / threads : (float)(int)((blocks - 1) / threads + 1) / blocks;
+}
+
+/* What every transposing mover does to make `vectors` vectors. */
+void rett_count_turning(rett_tally *tally, rett_mover mover, rett_isa isa, int size, float vectors);
+
+/* The prefetching of one block. */
+void rett_count_fetching(rett_tally *tally, const rett_lattice *starts, int64_t runs,
+                         int64_t run_bytes);
+
+/* Streaming a piece of each of `together` rows, while the chains of `open` rows are under way. */
+void rett_count_streaming(rett_tally *tally, const rett_lattice *rows, int64_t together,
+                          int64_t open, float row_bytes);
+
+/* These two add up to one tile of a plan in tiles. */
+void rett_count_walk(rett_tally *tally, const rett_tile *tile, const rett_block *block,
+                     rett_route route);
+void rett_count_moves(rett_tally *tally, const rett_tile *tile, const rett_moves *moves);
+
+void rett_count_strips(rett_tally *tally, const rett_strip_plan *plan);
+
+void rett_count_recipe(const rett_task *task, const rett_recipe *recipe,
+                       float counts[RETT_EVENTS][RETT_LEVELS]);
 
 #endif

@@ -69,11 +69,13 @@ static bool plan_transpose(const rett_cpu *cpu, int size, rett_moves *moves) {
     moves->isa = RETT_BASELINE;
     return size <= 2 && shorter >= RETT_PIECE / 2 && shorter < RETT_PIECE;
   }
-  const int wide = moves->mover == RETT_SQUARE      ? shorter
+  const int wide = moves->mover >= RETT_SQUARE      ? shorter
                    : moves->mover == RETT_WIDE_LOAD ? moves->across * padded
                                                     : moves->along * padded;
   while (moves->isa > RETT_BASELINE && rett_mover_bytes(moves->mover, moves->isa) > wide)
     moves->isa--;
+  if (moves->mover == RETT_SQUARE && moves->isa > RETT_BASELINE && size <= 2)
+    return false; /* it would not fit in the registers */
   if (shorter < RETT_PIECE || moves->isa > RETT_BASELINE)
     return shorter >= RETT_PIECE;
   /* With one lane, the three movers are the same. SSE2 cannot pad, even on a later processor. */
@@ -139,6 +141,30 @@ static bool plan_shuffle(int size, rett_moves *moves) {
   return cover_pattern(size, width, offsets, count, &moves->shuffle);
 }
 
+int rett_skipping_axis(const rett_moves *moves, rett_role role) {
+  if (role == RETT_ACROSS) {
+    const int slowest = moves->across_rank ? moves->across_order[moves->across_rank - 1] : -1;
+    return slowest >= 0 && moves->axes[slowest].in < 0 ? -1 : slowest;
+  }
+  int slowest = moves->rank - 1;
+  while (slowest >= 0 && moves->axes[slowest].role != role)
+    slowest--;
+  return slowest;
+}
+
+/* As kernels/host/scale_direct.h requires. */
+static bool can_scale_directly(const rett_tensor *tensor, const rett_tile *tile,
+                               const rett_moves *moves) {
+  for (int i = 0; i < moves->rank; i++) {
+    const int axis = tile->in_buffer[i];
+    if (tensor->axes[axis].extent % tile->extents[axis] &&
+        rett_skipping_axis(moves, moves->axes[i].role) != i)
+      return false;
+  }
+  return moves->mover == RETT_GATHER ||
+         (moves->mover == RETT_SQUARE && tensor->axes[0].extent == 1 && tile->element_bytes >= 4);
+}
+
 bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool direct,
                      rett_mover mover, rett_moves *moves) {
   moves->mover = mover;
@@ -155,5 +181,5 @@ bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool dire
   for (int i = 0; i < moves->rank; i++)
     if (moves->axes[i].role == RETT_ORIGINS)
       moves->origins *= (int32_t)rett_steps(moves->axes[i].extent, moves->axes[i].step);
-  return true;
+  return !direct || tensor->usage.type == RETT_BYTES || can_scale_directly(tensor, tile, moves);
 }

@@ -29,6 +29,10 @@ typedef struct {
 bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool direct,
                      rett_mover mover, rett_moves *moves);
 
+/* The axis along which a direct mover can skip the start of a table: its slowest, unless that is
+ * reversed. -1 if there is none. */
+int rett_skipping_axis(const rett_moves *moves, rett_role role);
+
 /* The width of a mover's vectors. */
 static inline int rett_mover_bytes(rett_mover mover, rett_isa isa) {
   if (mover == RETT_HALF_LANE)

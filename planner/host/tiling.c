@@ -15,11 +15,18 @@ enum {
 static void measure_tensor(const rett_shape *shape, rett_tensor *tensor) {
   const rett_span input = rett_input_span(shape);
   tensor->in_end = input.last + 1;
-  tensor->distant_input = rett_span_bytes(input) > tensor->cpu->shared_cache;
-  tensor->distant_output = rett_span_bytes(rett_output_span(shape)) > tensor->cpu->shared_cache;
-  tensor->ragged_input = false;
-  for (const rett_axis *axis = shape->axes; axis < shape->axes + shape->rank; axis++)
-    tensor->ragged_input |= llabs(axis->in) > 4 * RETT_LINE && axis->in % RETT_LINE;
+  tensor->threads =
+      tensor->usage.batched ? 1 : rett_threads_for((double)tensor->volume, tensor->cpu->threads);
+  /* Threads share one path to memory, so long rows do better in the cache even if half miss it. */
+  const bool long_rows = tensor->threads > 1 && shape->element_bytes >= RETT_STRETCH;
+  const int64_t room = tensor->cpu->shared_cache * (long_rows ? 2 : 1);
+  tensor->distant_input = rett_span_bytes(input) > room;
+  tensor->distant_output = rett_span_bytes(rett_output_span(shape)) > room;
+  const rett_level cache = tensor->volume / tensor->threads > tensor->cpu->private_cache / 2
+                               ? RETT_IN_SHARED_CACHE
+                               : RETT_IN_PRIVATE_CACHE;
+  tensor->in_level = tensor->distant_input ? RETT_IN_MEMORY : cache;
+  tensor->out_level = tensor->distant_output ? RETT_IN_MEMORY : cache;
 }
 
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
@@ -142,6 +149,14 @@ bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile
   return true;
 }
 
+bool rett_rows_are_lines(const rett_tensor *tensor, const rett_tile *tile) {
+  const rett_axis *last = &tensor->axes[tile->row_axes - 1];
+  int64_t addresses = tensor->usage.out_alignment | tile->row_bytes | last->extent * last->out;
+  for (int axis = tile->row_axes; axis < tensor->rank; axis++)
+    addresses |= tensor->axes[axis].out;
+  return addresses % RETT_LINE == 0;
+}
+
 /* Adds tiles along one side until the block's run there has `run` bytes and the block `size`. */
 static void widen(const rett_tensor *tensor, const rett_tile *tile, const uint8_t *order,
                   int64_t run, int64_t size, int64_t limit, rett_block *block) {
@@ -227,10 +242,14 @@ void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_rou
     widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
   } else if (rett_may_fetch(tensor, true) || rett_may_fetch(tensor, false)) {
     widen(tensor, tile, tensor->by_output, OUT_RUN, 0, limit / 4, block);
-    widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
+    widen(tensor, tile, tensor->by_input, OUT_RUN, MIN_BLOCK, limit, block);
   } else { /* in cache it matters more that each thread has one stretch of the output */
     widen(tensor, tile, tensor->by_output, 0, limit, limit, block);
   }
+  block->count = 1;
+  for (int i = 0; i < tensor->rank; i++)
+    block->count *=
+        (float)rett_steps(tensor->axes[i].extent, (int64_t)tile->extents[i] * block->groups[i]);
   block->in = find_footprint(tensor, tile, block, true);
   block->out = find_footprint(tensor, tile, block, false);
   find_chain(tensor, tile, block);

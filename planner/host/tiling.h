@@ -7,6 +7,13 @@
 
 enum { RETT_MAX_TILE_AXES = 16 };
 
+typedef enum {
+  RETT_IN_PRIVATE_CACHE,
+  RETT_IN_SHARED_CACHE,
+  RETT_IN_MEMORY,
+  RETT_LEVELS
+} rett_level;
+
 /* The normal form with its element as axis 0, so that a long one can be cut like any other. */
 typedef struct {
   const rett_cpu *cpu;
@@ -14,7 +21,8 @@ typedef struct {
   int64_t volume;
   int64_t in_end;
   bool distant_input, distant_output; /* it spans too much to be in cache */
-  bool ragged_input;                  /* its rows start anywhere in a line */
+  rett_level in_level, out_level;
+  int threads;
   int rank;
   uint8_t by_input[RETT_HOST_MAX_AXES], by_output[RETT_HOST_MAX_AXES];
   rett_axis axes[RETT_HOST_MAX_AXES];
@@ -43,6 +51,7 @@ typedef struct {
 
 typedef struct {
   int32_t tiles;
+  float count;
   int32_t groups[RETT_HOST_MAX_AXES];
   rett_footprint in, out;
   uint64_t chain;      /* a bit for each axis along which the next tile continues the rows */
@@ -54,6 +63,9 @@ void rett_open_tensor(const rett_task *task, rett_tensor *tensor);
 /* Returns false if the tile is too large for the buffer, which it never is for rows of two lines
  * and input rows of one. */
 bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile);
+
+/* Whether every row, and every part of one that a last tile adds, is whole lines of the output. */
+bool rett_rows_are_lines(const rett_tensor *tensor, const rett_tile *tile);
 
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
                       rett_block *block);

@@ -3,13 +3,14 @@
 #include "kernels/host/run.h"
 #include "tests/support/case.h"
 #include "tests/support/oracle.h"
+#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
 
-static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 10 << 20},
-                                {RETT_AVX2, true, 512 << 10, 5 << 20},
-                                {RETT_BASELINE, true, 2 << 20, 10 << 20}};
+static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 10 << 20, 2},
+                                {RETT_AVX2, true, 512 << 10, 5 << 20, 1},
+                                {RETT_BASELINE, true, 2 << 20, 10 << 20, 2}};
 enum { CPU_COUNT = sizeof cpus / sizeof cpus[0] };
 
 static rett_shape shape_of(const test_case *c) {
@@ -38,13 +39,15 @@ static rett_host_plan plan_for(size_t bytes, const char *extents, const char *pe
   return plan_case(&c, cpu);
 }
 
+static bool streams(const rett_host_plan *plan) {
+  return plan->in_strips || plan->tiles.route == RETT_STREAMED;
+}
+
 START_TEST(only_large_outputs_are_streamed) {
   const rett_host_plan large = plan_for(4, "7001,9001", "1,0", &cpus[_i]);
-  ck_assert_int_eq(large.route, RETT_STREAMED);
-  ck_assert_int_gt(large.in_run_bytes, 0);
+  ck_assert(streams(&large));
   const rett_host_plan small = plan_for(4, "701,901", "1,0", &cpus[_i]);
-  ck_assert_int_ne(small.route, RETT_STREAMED);
-  ck_assert_int_eq(small.in_run_bytes, 0);
+  ck_assert(!streams(&small));
 }
 END_TEST
 
@@ -54,23 +57,38 @@ START_TEST(a_block_of_a_large_array_is_fetched_but_not_streamed) {
   c.in_strides[0] = 1;
   c.in_strides[1] = 50001;
   const rett_host_plan plan = plan_case(&c, &cpus[_i]);
-  ck_assert_int_gt(plan.in_run_bytes, 0);
-  ck_assert_int_ne(plan.route, RETT_STREAMED);
+  ck_assert(!streams(&plan));
+  ck_assert_int_gt(plan.tiles.nests[RETT_RUNS_IN].length, 0);
 }
 END_TEST
 
-START_TEST(strides_near_a_power_of_two_need_no_buffer) {
-  ck_assert_int_eq(plan_for(2, "2056,2056", "1,0", &cpus[0]).route, RETT_DIRECT);
-  ck_assert_int_eq(plan_for(2, "2048,2048", "1,0", &cpus[0]).route, RETT_STAGED);
+START_TEST(rows_that_share_cache_sets_are_moved_in_two_passes) {
+  ck_assert_int_eq(plan_for(2, "2048,2048", "1,0", &cpus[0]).tiles.mover, RETT_TWO_PASS);
+  ck_assert_int_eq(plan_for(1, "2048,2048", "1,0", &cpus[0]).tiles.mover, RETT_TWO_PASS);
+}
+END_TEST
+
+START_TEST(short_axes_are_flattened_into_strips) {
+  const rett_host_plan plan = plan_for(4, "21,126,269,94", "3,2,0,1", &cpus[0]);
+  ck_assert(plan.in_strips);
+  ck_assert_int_eq(plan.strips.rows, 94 * 269);
+  ck_assert_int_eq(plan.strips.columns, 21 * 126);
+}
+END_TEST
+
+START_TEST(output_rows_that_share_a_channel_get_several_lines_at_once) {
+  const rett_host_plan plan = plan_for(4, "7001,8192", "1,0", &cpus[0]);
+  ck_assert(plan.in_strips);
+  ck_assert_int_gt(plan.strips.band_rows, plan.strips.strip_rows);
 }
 END_TEST
 
 START_TEST(short_axes_are_vectorised) {
-  ck_assert_int_eq(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i]).mover, RETT_SHUFFLE);
-  ck_assert_int_eq(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i]).mover, RETT_SHUFFLE);
-  ck_assert_int_eq(plan_for(2, "2,3,1000000", "1,0,2", &cpus[_i]).mover, RETT_SHUFFLE);
-  ck_assert_int_eq(plan_for(1, "3,1920,1080", "0,2,1", &cpus[_i]).mover, RETT_WIDE_STORE);
-  ck_assert_int_ne(plan_for(2, "3,4,3,2,5,3,4,2,3,4", "9,8,7,6,5,4,3,2,1,0", &cpus[_i]).mover,
+  ck_assert_int_eq(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i]).tiles.mover, RETT_SHUFFLE);
+  ck_assert_int_eq(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i]).tiles.mover, RETT_SHUFFLE);
+  ck_assert_int_eq(plan_for(2, "2,3,1000000", "1,0,2", &cpus[_i]).tiles.mover, RETT_SHUFFLE);
+  ck_assert_int_eq(plan_for(1, "3,1920,1080", "0,2,1", &cpus[_i]).tiles.mover, RETT_WIDE_STORE);
+  ck_assert_int_ne(plan_for(2, "3,4,3,2,5,3,4,2,3,4", "9,8,7,6,5,4,3,2,1,0", &cpus[_i]).tiles.mover,
                    RETT_GATHER);
 }
 END_TEST
@@ -88,7 +106,8 @@ static void check_candidates(const test_case *c, const rett_cpu *cpu) {
   for (int i = 0; i < count; i++) {
     rett_host_plan plan;
     rett_host_planner.build(&task, &all[i].recipe, &plan);
-    sound &= rett_scratch_bytes(&plan) <= 1 << 20 && plan.mover_isa <= cpu->isa;
+    sound &= rett_scratch_bytes(&plan) <= 1 << 20 &&
+             (plan.in_strips ? RETT_AVX512 : plan.tiles.mover_isa) <= cpu->isa;
     sound &= all[i].seconds > 0 && (i == 0 || all[i].seconds >= all[i - 1].seconds);
   }
   ck_assert_msg(sound, "%s", case_text(c));
@@ -114,8 +133,8 @@ static int64_t bytes_written(const rett_host_plan *plan, int parts) {
   int64_t written = 0;
   for (int part = 0; part < parts; part++) {
     memset(out, 0, plan->volume);
-    rett_run_blocks((rett_host_job){plan, &operands, false}, plan->blocks * part / parts,
-                    plan->blocks * (part + 1) / parts, (rett_host_job){0}, scratch);
+    rett_run_blocks((rett_host_job){plan, &operands, false}, rett_count_blocks(plan) * part / parts,
+                    rett_count_blocks(plan) * (part + 1) / parts, (rett_host_job){0}, scratch);
     for (int64_t i = 0; i < plan->volume; i++)
       written += out[i];
   }
@@ -125,16 +144,25 @@ static int64_t bytes_written(const rett_host_plan *plan, int parts) {
   return written;
 }
 
+/* The small shared cache makes it offer the plans of large tensors too. */
 START_TEST(no_two_shares_write_the_same_byte) {
-  const rett_cpu cpu = {rett_widest_isa(), false, 1 << 20, 10 << 20};
+  const rett_cpu cpu = {rett_widest_isa(), false, 1 << 20, 1024, 2};
   uint64_t state = 1;
-  for (int i = 0; i < 300; i++) {
-    const test_case c = case_random(&state, 1 << 20, 0);
-    if (shape_of(&c).element_bytes == 0)
+  int in_strips = 0;
+  for (int i = 0; i < 600; i++) {
+    const test_case c = case_random(&state, 1 << 19, 0);
+    const rett_shape shape = shape_of(&c);
+    if (shape.element_bytes == 0)
       continue;
-    const rett_host_plan plan = plan_case(&c, &cpu);
+    const rett_task task = {&shape, {.in_alignment = 1, .out_alignment = 1}, &cpu};
+    rett_candidate all[RETT_MAX_CANDIDATES];
+    const int count = rett_host_planner.rank(&task, all, RETT_MAX_CANDIDATES);
+    rett_host_plan plan;
+    rett_host_planner.build(&task, &all[random_between(&state, 0, count - 1)].recipe, &plan);
+    in_strips += plan.in_strips;
     ck_assert_msg(bytes_written(&plan, 2 + i % 16) == plan.volume, "%s", case_text(&c));
   }
+  ck_assert(in_strips > 0 || cpu.isa != RETT_AVX512);
 }
 END_TEST
 
@@ -147,7 +175,9 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, short_axes_are_vectorised, 0, CPU_COUNT);
   tcase_add_loop_test(tests, candidates_are_ordered_and_need_little_scratch_at_any_size, 0,
                       CPU_COUNT);
-  tcase_add_test(tests, strides_near_a_power_of_two_need_no_buffer);
+  tcase_add_test(tests, rows_that_share_cache_sets_are_moved_in_two_passes);
+  tcase_add_test(tests, short_axes_are_flattened_into_strips);
+  tcase_add_test(tests, output_rows_that_share_a_channel_get_several_lines_at_once);
   tcase_add_test(tests, no_two_shares_write_the_same_byte);
   suite_add_tcase(suite, tests);
   return suite;

@@ -32,6 +32,12 @@ static void add_cramped_host(const rett_device *host) {
   rett_replace_gpu_backend(&cramped_backend);
 }
 
+static void verify(const rett_device *host, const test_case *c, memory_kind kind, int64_t *forced) {
+  const char *fault = candidates_verify(c, kind, LIBRETT_MAX_CANDIDATES, forced);
+  if (fault)
+    test_die("%s: %s", host->name, fault);
+}
+
 /* Pixels of 3, 6 and 12 bytes are rare among random cases, and their loads pass their ends. */
 static void verify_pixels(const rett_device *host, int64_t *forced) {
   static const char *const extents[] = {"3,4,16", "3,5,17", "3,6,9", "3,37,50", "3,150,131"};
@@ -39,10 +45,22 @@ static void verify_pixels(const rett_device *host, int64_t *forced) {
     for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
       test_case c = case_from_text(bytes, extents[i], "0,2,1");
       c.backend = LIBRETT_BACKEND_HOST;
-      const char *fault =
-          candidates_verify(&c, MEMORY_ENDS_AT_PROTECTED_PAGE, LIBRETT_MAX_CANDIDATES, forced);
-      if (fault)
-        test_die("%s: %s", host->name, fault);
+      verify(host, &c, MEMORY_ENDS_AT_PROTECTED_PAGE, forced);
+    }
+}
+
+/* So are strips with several panels of several blocks. */
+static void verify_wide_matrices(const rett_device *host, int64_t *forced) {
+  for (librettType type = LIBRETT_BYTES; type <= LIBRETT_COMPLEX128; type++)
+    for (int offset = 0; offset <= 16; offset += 16) {
+      test_case c =
+          case_from_text(type == LIBRETT_BYTES, offset ? "1283,3,67" : "643,3,64", "2,1,0");
+      c.backend = LIBRETT_BACKEND_GPU;
+      c.type = type;
+      c.has_alpha = type != LIBRETT_BYTES;
+      c.alpha = (librettScalar){-1.5, type >= LIBRETT_COMPLEX64};
+      c.out_offset = offset;
+      verify(host, &c, offset ? MEMORY_HOST : MEMORY_STARTS_AT_PROTECTED_PAGE, forced);
     }
 }
 
@@ -60,15 +78,14 @@ int main(void) {
   add_cramped_host(host);
   int64_t forced = 0;
   verify_pixels(host, &forced);
+  if (cramped_cpu.isa == RETT_AVX512)
+    verify_wide_matrices(host, &forced);
   for (int64_t i = 0; i < cases; i++) {
     /* Only the larger cases start threads, and have many tiles to a block. */
     const int64_t most_bytes = i % 5 ? 200 << 10 : 3 << 20;
     test_case c = case_random(&state, most_bytes, RANDOM_ENTRY(&state, features));
     c.backend = i % 2 ? LIBRETT_BACKEND_HOST : LIBRETT_BACKEND_GPU;
-    const char *fault =
-        candidates_verify(&c, RANDOM_ENTRY(&state, kinds), LIBRETT_MAX_CANDIDATES, &forced);
-    if (fault)
-      test_die("%s, case %lld: %s", host->name, (long long)i, fault);
+    verify(host, &c, RANDOM_ENTRY(&state, kinds), &forced);
   }
   printf("%s: %lld cases and %lld candidates are right\n", host->name, (long long)cases,
          (long long)forced);

@@ -33,8 +33,8 @@ START_TEST(pieces_are_even_and_aligned) {
 END_TEST
 
 /* Every number survives the round trip, and the midpoint to the next goes to the even one. */
-static void check_rounding(float (*widen)(uint16_t), uint16_t (*narrow)(float), uint16_t infinity) {
-  for (uint16_t bits = 0; bits + 1 < infinity; bits++) {
+static void check_rounding(float (*widen)(uint32_t), uint32_t (*narrow)(float), uint32_t infinity) {
+  for (uint32_t bits = 0; bits + 1 < infinity; bits++) {
     const float value = widen(bits), middle = value + (widen(bits + 1) - value) / 2;
     if (narrow(value) != bits || narrow(-value) != (bits | 0x8000) ||
         narrow(middle) != bits + bits % 2 || narrow(nextafterf(middle, 0)) != bits ||

@@ -1,0 +1,84 @@
+/* The square mover, split where it would run out of registers. The first pass follows a few input
+ * rows and transposes within lanes; the second transposes lanes and follows a few output rows. So
+ * neither has many lines in use, and rows that share a cache set do it no harm. */
+#ifndef RETT_KERNELS_HOST_TWO_PASS_H
+#define RETT_KERNELS_HOST_TWO_PASS_H
+
+#include "kernels/host/transpose.h"
+
+/* The first pass over a vector of each of a few rows. Results go `pitch` vectors apart. */
+RETT_ALWAYS_INLINE void read_band(const char *in, const int64_t *along, vector *halfway,
+                                  int64_t pitch, int size) {
+  const int side = RETT_PIECE / size;
+  vector rows[RETT_PIECE];
+  turn_patch(in, along, rows, size, RETT_WIDE_LOAD);
+  RETT_UNROLL
+  for (int i = 0; i < side; i++)
+    halfway[i * pitch] = rows[i];
+}
+
+/* The second pass over neighbouring results of the first. */
+RETT_ALWAYS_INLINE void finish_rows(const vector *halfway, vector turned[LANES]) {
+  RETT_UNROLL
+  for (int lane = 0; lane < LANES; lane++)
+    turned[lane] = halfway[lane];
+  transpose_lanes(turned, 1);
+}
+
+RETT_ALWAYS_INLINE void write_rows(const vector *halfway, int64_t first_byte, int64_t end_byte,
+                                   char *to, const int64_t *across, int side) {
+  char *targets[LANES];
+  RETT_UNROLL
+  for (int lane = 0; lane < LANES; lane++)
+    targets[lane] = to + across[lane * side];
+  for (int64_t at = first_byte; at < end_byte; at += VECTOR_BYTES, halfway += LANES) {
+    vector turned[LANES];
+    finish_rows(halfway, turned);
+    RETT_UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+      store_vector(targets[lane] + rett_smaller(at, end_byte - VECTOR_BYTES), turned[lane]);
+  }
+}
+
+RETT_ALWAYS_INLINE void two_pass_tile(rett_context *context, const char *in, char *to, int size) {
+  const int side = RETT_PIECE / size;
+  const int wide = side * LANES;
+  const rett_nest *nests = context->plan->nests;
+  const int64_t *along = context->tables[RETT_ALONG_IN];
+  const int64_t *across = context->tables[RETT_ACROSS_TO];
+  const int64_t along_first = context->done[RETT_ALONG];
+  const int64_t across_first = context->done[RETT_ACROSS];
+  const int64_t along_end = nests[RETT_ALONG_IN].length;
+  const int64_t across_end = nests[RETT_ACROSS_TO].length;
+  const int64_t pitch = rett_steps(along_end, wide) * LANES + 1; /* odd, to use every set */
+  for (int64_t origin = context->done[RETT_ORIGINS]; origin < nests[RETT_ORIGINS_IN].length;
+       origin++) {
+    const char *source = in + context->tables[RETT_ORIGINS_IN][origin];
+    char *target = to + context->tables[RETT_ORIGINS_TO][origin];
+    vector *halfway = (void *)context->halfway;
+    for (int64_t at = along_first; at < along_end; at += wide)
+      for (int band = 0; band < LANES; band++, halfway++) {
+        const int64_t *rows = along + rett_smaller(at, along_end - wide) + band * side;
+        rett_fetch_burst(&context->fetch, across_end * RETT_PIECE / 2);
+        for (int64_t column = across_first, step = 0; column < across_end; column += wide, step++)
+          read_band(source + rett_smaller(column, across_end - wide) * size, rows,
+                    halfway + step * side * pitch, pitch, size);
+      }
+    halfway = (void *)context->halfway;
+    for (int64_t at = across_first; at < across_end; at += wide)
+      for (int i = 0; i < side; i++, halfway += pitch) {
+        rett_fetch_burst(&context->fetch, along_end * size * LANES / 2);
+        write_rows(halfway, along_first * size, along_end * size, target,
+                   across + rett_smaller(at, across_end - wide) + i, side);
+      }
+  }
+}
+
+static void move_two_pass(rett_context *context, const char *in, char *to) {
+  RETT_UNROLL
+  for (int log = 0; log <= __builtin_ctz(RETT_PIECE); log++)
+    if (LANES > 1 && context->plan->element_bytes == 1 << log)
+      two_pass_tile(context, in, to, 1 << log);
+}
+
+#endif
