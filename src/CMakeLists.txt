@@ -2,6 +2,7 @@
 # add their own sources.
 add_library(librett
   ../planner/shape.c
+  ../planner/split.c
   backend_host.c
 )
 add_library(librett::librett ALIAS librett)

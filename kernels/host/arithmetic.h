@@ -62,7 +62,7 @@ RETT_ALWAYS_INLINE vector add(vector a, vector b, rett_type type) {
 RETT_ALWAYS_INLINE vector swap_components(vector z, rett_type type) {
   if (is_double(type))
     return zip(zip(z, z, sizeof(double), true), z, sizeof(double), false);
-  return (vector)((VECTOR_OF(uint64_t))z << 32 | (VECTOR_OF(uint64_t))z >> 32);
+  return (vector)((half_lanes)z << 32 | (half_lanes)z >> 32);
 }
 
 RETT_ALWAYS_INLINE vector product(const factor *by, vector z, rett_type type) {

@@ -17,18 +17,28 @@ typedef struct {
 
 /* Paces a list to end with `work` bytes of work. */
 static inline rett_fetch rett_pace_fetch(const int64_t *list, const int64_t *end, int64_t work) {
-  return (rett_fetch){list, end, (end - list) * RETT_FETCH_UNIT / work + 1, 0};
+  return (rett_fetch){list, end, ((end - list) * RETT_FETCH_UNIT + work - 1) / work, 0};
+}
+
+RETT_ALWAYS_INLINE void rett_fetch_next(rett_fetch *fetch) {
+  const uintptr_t stretch = (uintptr_t)*fetch->next++;
+  RETT_UNROLL
+  for (int at = 0; at < RETT_STRETCH; at += RETT_LINE)
+    __builtin_prefetch((const void *)(stretch + at));
 }
 
 /* Reports `bytes` of work. */
 RETT_ALWAYS_INLINE void rett_fetch_ahead(rett_fetch *fetch, int64_t bytes) {
   for (fetch->credit += bytes * fetch->rate; fetch->credit > 0 && fetch->next < fetch->end;
-       fetch->credit -= RETT_FETCH_UNIT) {
-    const uintptr_t stretch = (uintptr_t)*fetch->next++;
-    RETT_UNROLL
-    for (int at = 0; at < RETT_STRETCH; at += RETT_LINE)
-      __builtin_prefetch((const void *)(stretch + at));
-  }
+       fetch->credit -= RETT_FETCH_UNIT)
+    rett_fetch_next(fetch);
+}
+
+/* Makes up for work that was less than expected. */
+RETT_ALWAYS_INLINE void rett_fetch_rest(rett_fetch *fetch) {
+  while (fetch->next < fetch->end)
+    rett_fetch_next(fetch);
+  fetch->credit = 0;
 }
 
 RETT_ALWAYS_INLINE void rett_fetch_burst(rett_fetch *fetch, int64_t bytes) {

@@ -2,8 +2,8 @@
 #ifndef RETT_KERNELS_HOST_GATHER_H
 #define RETT_KERNELS_HOST_GATHER_H
 
+#include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
-#include "kernels/host/vector.h"
 
 /* Elements from a line long are copied in halves of lines, fewer of which are split between two.
  * From LONG_ELEMENT on, it pays to align whole ones. */

@@ -43,8 +43,8 @@ typedef struct {
   const rett_scaling *scaling;
   const char *in_end;
   int64_t done[RETT_REPEAT_COUNT]; /* the entries, bytes and rows that this tile can skip */
-  char *halfway;
-  char *carried; /* a line for each of this tile's rows, as in rett_band */
+  char *halfway;                   /* between the passes of the two-pass mover */
+  char *carried;                   /* a line for each of this tile's rows, as in rett_band */
   bool opens, closes;
   rett_scraps *scraps;
   rett_fetch fetch;

@@ -2,8 +2,8 @@
 #ifndef RETT_KERNELS_HOST_ROWS_H
 #define RETT_KERNELS_HOST_ROWS_H
 
+#include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
-#include "kernels/host/vector.h"
 
 static void store_rows(rett_context *context, const rett_rows *span) {
   const rett_rows rows = *span;

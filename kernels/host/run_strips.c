@@ -162,6 +162,7 @@ void rett_run_strips(const rett_strip_plan *plan, const rett_operands *operands,
       block.ends_panel = true;
     }
     run_block(plan, &block, &band);
+    rett_fetch_rest(&band.fetch);
   }
   rett_kernel_sets[RETT_AVX512]->drain(band.scraps);
 }

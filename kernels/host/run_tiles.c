@@ -90,12 +90,35 @@ static rett_context prepare(const rett_tile_job *job, char *scratch, const scrat
   return context;
 }
 
+/* Each tile fetches its even part of the list, since the work that kernels report is inexact and
+ * memory must not stand idle. */
+static void run_block(rett_context *context, const rett_operands *operands, int count, bool is_last,
+                      char *scratch, const scratch_layout *layout) {
+  const rett_tile_place *tiles = (const void *)(scratch + layout->tiles);
+  const int64_t *const list = context->fetch.next;
+  const int64_t length = list ? context->fetch.end - list : 0;
+  const int64_t part = length * RETT_FETCH_UNIT / count + 1;
+  for (int i = 0; i < count; i++) {
+    const rett_tile_place *tile = &tiles[i];
+    for (int repeat = 0; repeat < RETT_REPEAT_COUNT; repeat++)
+      context->done[repeat] = tile->repeated[repeat];
+    if (context->plan->ragged) {
+      context->carried = scratch + layout->carried_lines + (size_t)tile->carried * RETT_LINE;
+      link_rows(context, tile->continued && !is_last,
+                (bool *)(scratch + layout->open) + tile->carried);
+    }
+    if (list)
+      context->fetch.end = list + (i + 1) * part / RETT_FETCH_UNIT;
+    run_tile(context, operands->in + tile->in, operands->out + tile->out, scratch + layout->buffer);
+    rett_fetch_rest(&context->fetch);
+  }
+}
+
 void rett_run_tiles(rett_tile_job job, int64_t first, int64_t end, rett_tile_job next,
                     char *scratch) {
   const rett_tile_plan *plan = job.plan;
   const scratch_layout layout = lay_out(plan);
   rett_context context = prepare(&job, scratch, &layout);
-  rett_tile_place *tiles = (void *)(scratch + layout.tiles);
   int64_t *stretches = (void *)(scratch + layout.stretches);
   const int tile_work = plan->tile_bytes * (plan->route == RETT_DIRECT ? 1 : 2);
   int64_t block[RETT_HOST_MAX_AXES];
@@ -105,23 +128,14 @@ void rett_run_tiles(rett_tile_job job, int64_t first, int64_t end, rett_tile_job
     first -= rett_find_block(plan, first, block);
   rett_find_block(plan, first, block);
   for (int64_t number = first; number < end; number++) {
-    const int count = rett_list_tiles(plan, block, tiles);
+    const bool is_last = number + 1 == end;
+    const int count = rett_list_tiles(plan, block, (void *)(scratch + layout.tiles));
     const int64_t work = (int64_t)count * tile_work;
-    if (number + 1 < end)
+    if (!is_last)
       rett_find_block(plan, number + 1, block);
-    context.fetch = number + 1 < end ? rett_aim_fetch(&job, block, work, stretches)
-                                     : rett_aim_fetch(&next, NULL, work, stretches);
-    for (const rett_tile_place *tile = tiles; tile < tiles + count; tile++) {
-      for (int i = 0; i < RETT_REPEAT_COUNT; i++)
-        context.done[i] = tile->repeated[i];
-      if (plan->ragged) {
-        context.carried = scratch + layout.carried_lines + (size_t)tile->carried * RETT_LINE;
-        link_rows(&context, tile->continued && number + 1 < end,
-                  (bool *)(scratch + layout.open) + tile->carried);
-      }
-      run_tile(&context, job.operands->in + tile->in, job.operands->out + tile->out,
-               scratch + layout.buffer);
-    }
+    context.fetch = is_last ? rett_aim_fetch(&next, NULL, work, stretches)
+                            : rett_aim_fetch(&job, block, work, stretches);
+    run_block(&context, job.operands, count, is_last, scratch, &layout);
   }
   if (plan->route == RETT_STREAMED)
     rett_kernel_sets[plan->isa]->drain(context.scraps);

@@ -3,12 +3,30 @@
 #define RETT_KERNELS_HOST_SCALE_H
 
 #include "kernels/host/arithmetic.h"
+#include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
 
 RETT_ALWAYS_INLINE vector scale_at(const char *out, const char *in, int64_t at, const factors *by,
                                    rett_type type, bool accumulate) {
   return scale_vector(load_vector(in + at), accumulate ? load_vector(out + at) : (vector){0}, by,
                       type, accumulate);
+}
+
+RETT_ALWAYS_INLINE vector scale_start_at(const char *out, const char *in, int64_t at, int width,
+                                         const factors *by, rett_type type, bool accumulate) {
+  return scale_vector(load_start(in + at, width),
+                      accumulate ? load_start(out + at, width) : (vector){0}, by, type, accumulate);
+}
+
+/* As scale_row, in narrower steps. A masked vector would wait for the store to the row before. */
+RETT_ALWAYS_INLINE void scale_short_row(char *out, const char *in, int64_t bytes, const factors *by,
+                                        rett_type type, bool accumulate) {
+  const int width = (int)rett_smaller(RETT_PIECE, 1 << (31 - __builtin_clz((unsigned)bytes)));
+  const int64_t last_start = bytes - width;
+  const vector last = scale_start_at(out, in, last_start, width, by, type, accumulate);
+  for (int64_t at = 0; at < last_start; at += width)
+    store_start(out + at, scale_start_at(out, in, at, width, by, type, accumulate), width);
+  store_start(out + last_start, last, width);
 }
 
 /* `out` is `in`, or apart from it. The last vector overlaps the one before, so it is worked out
@@ -18,10 +36,7 @@ RETT_ALWAYS_INLINE void scale_row(char *out, const char *in, int64_t bytes, cons
   const int64_t last_start = bytes - VECTOR_BYTES;
   if (last_start < 0) {
     rett_fetch_ahead(fetch, bytes);
-    store_part(out,
-               scale_vector(load_part(in, bytes), accumulate ? load_part(out, bytes) : (vector){0},
-                            by, type, accumulate),
-               bytes);
+    scale_short_row(out, in, bytes, by, type, accumulate);
     return;
   }
   const vector last = scale_at(out, in, last_start, by, type, accumulate);

@@ -3,8 +3,8 @@
 #ifndef RETT_KERNELS_HOST_SCALE_DIRECT_H
 #define RETT_KERNELS_HOST_SCALE_DIRECT_H
 
+#include "kernels/host/patch.h"
 #include "kernels/host/scale.h"
-#include "kernels/host/transpose.h"
 
 /* Leaves the first `done_rows` rows as they are, and the first `done_bytes` of the others. */
 RETT_ALWAYS_INLINE void scale_patch(const vector *rows, int count, char *to, const int64_t *across,

@@ -3,8 +3,8 @@
 #ifndef RETT_KERNELS_HOST_STREAM_H
 #define RETT_KERNELS_HOST_STREAM_H
 
+#include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
-#include "kernels/host/vector.h"
 
 RETT_ALWAYS_INLINE int64_t place_in_line(const char *address) {
   return (int64_t)((uintptr_t)address % RETT_LINE);

@@ -8,8 +8,6 @@
 #include "kernels/host/strip_plan.h"
 #include "kernels/host/two_pass.h"
 
-enum { TURN = 16 }; /* columns, after which the next strip of a band has its turn */
-
 RETT_ALWAYS_INLINE void stream_next(char *start, char *carried, vector value) {
   const int64_t kept = place_in_line(start);
   stream_vector(start - kept, join(load_vector(carried), value, kept));
@@ -84,8 +82,10 @@ RETT_ALWAYS_INLINE void stream_squares(rett_band *band, int64_t strips, int64_t 
     across = column < end ? band->across + column : NULL;
     out = band->out + strip * RETT_LINE;
     carried = band->carried + column * RETT_LINE;
-    if (++strip == strips)
-      strip = 0, column += wide;
+    if (++strip == strips) {
+      strip = 0;
+      column += wide;
+    }
   }
   band->fetch = fetch;
 }
@@ -101,7 +101,7 @@ RETT_ALWAYS_INLINE void stream_edge(rett_band *band, int64_t strip, int64_t firs
   char *const out = band->out + strip * RETT_LINE;
   for (int64_t column = first; column < columns;) {
     const int64_t patch = rett_smaller(column, columns - side);
-    vector turned[RETT_PIECE + 1];
+    vector turned[RETT_PIECE + 1]; /* a short piece is loaded with what follows it */
     rett_fetch_burst(&band->fetch, (patch + side - column) * bytes);
     turn_and_scale(band->in + patch * size, band->along + strip * (RETT_LINE / size), turned, by,
                    size, mover, type);
@@ -118,7 +118,7 @@ RETT_ALWAYS_INLINE void stream_band(rett_band *band, int64_t done, int size, ret
   const int64_t strips = rett_steps(band->bytes, RETT_LINE);
   const int64_t whole =
       band->opens || band->closes ? 0 : band->columns & -patch_columns(size, mover);
-  const int64_t turn = strips > 1 ? TURN : whole;
+  const int64_t turn = strips > 1 ? RETT_TURN : whole;
   rett_fetch fetch = band->fetch;
   for (int64_t first = done; first < whole; first += turn)
     for (int64_t strip = 0; strip < strips; strip++)

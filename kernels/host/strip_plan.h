@@ -11,6 +11,8 @@
 
 #include "kernels/host/basics.h"
 
+enum { RETT_TURN = 16 }; /* columns, after which the next strip of a band has its turn */
+
 typedef struct {
   int64_t extent, in, out;
 } rett_strip_digit;

@@ -1,194 +1,115 @@
-/* The movers that transpose in registers. With n elements to a lane, n vectors hold one n-by-n
- * square in each lane, and log2(n) rounds of interleaving transpose all of the squares. */
+/* The movers that take a tile patch by patch. */
 #ifndef RETT_KERNELS_HOST_TRANSPOSE_H
 #define RETT_KERNELS_HOST_TRANSPOSE_H
 
+#include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
-#include "kernels/host/zip.h"
+#include "kernels/host/patch.h"
 
-/* Interleaves the first half of the vectors with the second, in each lane, `rounds` times. */
-RETT_ALWAYS_INLINE void interleave(vector *rows, int count, int rounds, int size) {
-  vector zipped[RETT_PIECE];
-  RETT_UNROLL
-  for (int round = 0; round < rounds; round++) {
-    RETT_UNROLL
-    for (int i = 0; i < count; i++)
-      zipped[i] = zip(rows[i / 2], rows[i / 2 + count / 2], size, i % 2);
-    RETT_UNROLL
-    for (int i = 0; i < count; i++)
-      rows[i] = zipped[i];
+/* A tile's patches. The last on each side steps back. */
+typedef struct {
+  const char *in;
+  char *to;
+  const int64_t *origins_in, *origins_to, *along, *across;
+  int64_t first_origin, first_row, first_column;
+  int64_t origins, rows, columns;
+} patch_grid;
+
+/* Follows the input, so that lines which are read in lanes are finished at once. */
+RETT_ALWAYS_INLINE void go_across(const patch_grid *grid, int64_t origin, rett_fetch *fetch,
+                                  bool each_patch, int size, rett_mover mover) {
+  const int rows = patch_rows(size, mover);
+  const int columns = patch_columns(size, mover);
+  const char *in = grid->in + grid->origins_in[origin];
+  char *to = grid->to + grid->origins_to[origin];
+  for (int64_t row = grid->first_row; row < grid->rows; row += rows) {
+    const int64_t j = rett_smaller(row, grid->rows - rows);
+    if (!each_patch)
+      rett_fetch_ahead(fetch, rows * grid->columns * size);
+    for (int64_t column = grid->first_column; column < grid->columns; column += columns) {
+      const int64_t i = rett_smaller(column, grid->columns - columns);
+      if (each_patch)
+        rett_fetch_ahead(fetch, rows * columns * size);
+      move_patch(in + i * size, grid->along + j, to + j * size, grid->across + i, size, mover);
+    }
   }
 }
 
-/* Transposes the square of lanes in vectors that are `step` apart. */
-RETT_ALWAYS_INLINE void transpose_lanes(vector *rows, int step) {
-  vector dealt[LANES];
-  RETT_UNROLL
-  for (int round = 0; round < __builtin_ctz(LANES); round++) {
-    RETT_UNROLL
-    for (int i = 0; i < LANES; i++)
-      dealt[i] =
-          deal_lanes(rows[2 * i % LANES * step], rows[(2 * i + 1) % LANES * step], 2 * i >= LANES);
-    RETT_UNROLL
-    for (int i = 0; i < LANES; i++)
-      rows[i * step] = dealt[i];
-  }
-}
-
-/* A patch is a vector or a lane long on each side. Its rows end up in `rows`. */
-RETT_ALWAYS_INLINE void turn_patch(const char *in, const int64_t *along, vector *rows, int size,
-                                   rett_mover mover) {
-  const int side = RETT_PIECE / size;
-  const int bands = mover == RETT_SQUARE ? LANES : 1;
-  RETT_UNROLL
-  for (int band = 0; band < bands; band++) {
-    RETT_UNROLL
-    for (int i = band * side; i < (band + 1) * side; i++)
-      rows[i] =
-          mover == RETT_WIDE_STORE ? load_lanes(in, along + i, side) : load_vector(in + along[i]);
-    interleave(rows + band * side, side, __builtin_ctz(side), size);
-  }
-  if (mover == RETT_SQUARE) {
-    RETT_UNROLL
-    for (int i = 0; i < side; i++)
-      transpose_lanes(rows + i, side);
-  }
-}
-
-RETT_ALWAYS_INLINE int patch_columns(int size, rett_mover mover) {
-  return (mover == RETT_SQUARE ? VECTOR_BYTES : RETT_PIECE) / size;
-}
-
-RETT_ALWAYS_INLINE void transpose_patch(const char *in, const int64_t *along, char *to,
-                                        const int64_t *across, int size, rett_mover mover) {
-  const int count = patch_columns(size, mover);
-  vector rows[RETT_PIECE];
-  turn_patch(in, along, rows, size, mover);
-  RETT_UNROLL
-  for (int i = 0; i < count; i++)
-    if (mover == RETT_WIDE_LOAD)
-      store_lanes(to, across + i, count, rows[i]);
-    else
-      store_vector(to + across[i], rows[i]);
-}
-
-/* A wide-store patch of 3-, 6- or 12-byte elements, padded while they are in registers. Each lane
- * loads 4 bytes more than it uses. */
-RETT_ALWAYS_INLINE void transpose_padded_patch(const char *in, const int64_t *along, char *to,
-                                               const int64_t *across, int size) {
-  const piece pad_3 = {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0};
-  const piece pad_6 = {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0};
-  const piece unpad_3 = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
-  const piece unpad_6 = {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13};
-  const int side = RETT_PIECE / rett_padded(size);
-  vector rows[RETT_PIECE / 4];
-  RETT_UNROLL
-  for (int i = 0; i < side; i++) {
-    const vector row = load_lanes(in, along + i, side);
-    rows[i] = side == 1 ? row : permute_lanes(row, size == 3 ? pad_3 : pad_6);
-  }
-  interleave(rows, side, __builtin_ctz(side), rett_padded(size));
-  RETT_UNROLL
-  for (int i = 0; i < side; i++)
-    store_joined_lanes(to + across[i],
-                       side == 1 ? rows[i] : permute_lanes(rows[i], size == 3 ? unpad_3 : unpad_6));
-}
-
-typedef VECTOR_OF(uint64_t) halves;
-
-RETT_ALWAYS_INLINE vector load_half(const char *from) {
-  uint64_t half;
-  memcpy(&half, from, sizeof half);
-  return (vector)(halves){half};
-}
-
-/* A patch of half a lane on each side. The first round packs two rows into each vector. */
-RETT_ALWAYS_INLINE void transpose_half_patch(const char *in, const int64_t *along, char *to,
-                                             const int64_t *across, int size) {
-  const int count = RETT_PIECE / 4 / size;
-  vector rows[RETT_PIECE / 4];
-  RETT_UNROLL
-  for (int i = 0; i < count; i++)
-    rows[i] = zip(load_half(in + along[i]), load_half(in + along[i + count]), size, false);
-  interleave(rows, count, __builtin_ctz(count), size);
-  RETT_UNROLL
-  for (int i = 0; i < 2 * count; i++) {
-    const uint64_t half = ((halves)rows[i / 2])[i % 2];
-    memcpy(to + across[i], &half, sizeof half);
-  }
-}
-
-RETT_ALWAYS_INLINE void move_patch(const char *in, const int64_t *along, char *to,
-                                   const int64_t *across, int size, rett_mover mover) {
-  if (mover == RETT_HALF_LANE)
-    transpose_half_patch(in, along, to, across, size);
-  else if (size % 3 == 0)
-    transpose_padded_patch(in, along, to, across, size);
-  else
-    transpose_patch(in, along, to, across, size, mover);
-}
-
-/* The inner loop follows the side that moves in lanes, so that its lines are finished at once, or
- * else the output. The last patch of each loop steps back. */
-RETT_ALWAYS_INLINE void transpose_origins(rett_context *context, const char *in, char *to, int size,
-                                          rett_mover mover, int64_t across_end, bool fetches) {
+/* Follows the output, down the rows from `top` to `bottom`. */
+RETT_ALWAYS_INLINE void go_along(const patch_grid *grid, int64_t origin, int64_t top,
+                                 int64_t bottom, rett_fetch *fetch, bool each_patch, int size,
+                                 rett_mover mover) {
   enum { HELD = 8 }; /* offsets that registers have room for */
-  const int64_t *along = context->tables[RETT_ALONG_IN];
-  const int64_t *across = context->tables[RETT_ACROSS_TO];
-  const int64_t along_first = context->done[RETT_ALONG];
-  const int64_t across_first = context->done[RETT_ACROSS];
-  const int64_t along_end = context->plan->nests[RETT_ALONG_IN].length;
-  const int width = mover == RETT_HALF_LANE ? RETT_PIECE / 2 : VECTOR_BYTES;
-  const int rows = (mover == RETT_WIDE_LOAD ? RETT_PIECE : width) / rett_padded(size);
-  const int columns = (mover == RETT_WIDE_STORE ? RETT_PIECE : width) / rett_padded(size);
-  rett_fetch fetch = context->fetch;
-  for (int64_t origin = context->done[RETT_ORIGINS];
-       origin < context->plan->nests[RETT_ORIGINS_IN].length; origin++) {
-    const char *source = in + context->tables[RETT_ORIGINS_IN][origin];
-    char *target = to + context->tables[RETT_ORIGINS_TO][origin];
-    if (mover == RETT_WIDE_STORE || mover == RETT_HALF_LANE) {
-      for (int64_t row = along_first; row < along_end; row += rows) {
-        const int64_t j = rett_smaller(row, along_end - rows);
-        for (int64_t column = across_first; column < across_end; column += columns) {
-          const int64_t i = rett_smaller(column, across_end - columns);
-          if (fetches)
-            rett_fetch_ahead(&fetch, rows * columns * size);
-          move_patch(source + i * size, along + j, target + j * size, across + i, size, mover);
-        }
-      }
-      continue;
-    }
-    for (int64_t top = along_first; top < along_end; top += RETT_TALLEST_LOOP) {
-      const int64_t bottom = rett_smaller(top + RETT_TALLEST_LOOP, along_end);
-      for (int64_t column = across_first; column < across_end; column += columns) {
-        const int64_t i = rett_smaller(column, across_end - columns);
-        int64_t held[HELD];
-        RETT_UNROLL
-        for (int k = 0; k < columns && columns <= HELD; k++)
-          held[k] = across[i + k];
-        for (int64_t row = top; row < bottom; row += rows) {
-          const int64_t j = rett_smaller(row, along_end - rows);
-          if (fetches)
-            rett_fetch_ahead(&fetch, rows * columns * size);
-          move_patch(source + i * size, along + j, target + j * size,
-                     columns <= HELD ? held : across + i, size, mover);
-        }
-      }
+  const int rows = patch_rows(size, mover);
+  const int columns = patch_columns(size, mover);
+  const int holding = columns <= HELD ? columns : 0;
+  const char *in = grid->in + grid->origins_in[origin];
+  char *to = grid->to + grid->origins_to[origin];
+  for (int64_t column = grid->first_column; column < grid->columns; column += columns) {
+    const int64_t i = rett_smaller(column, grid->columns - columns);
+    int64_t held[HELD];
+    RETT_UNROLL
+    for (int k = 0; k < holding; k++)
+      held[k] = grid->across[i + k];
+    if (!each_patch)
+      rett_fetch_ahead(fetch, (bottom - top) * columns * size);
+    for (int64_t row = top; row < bottom; row += rows) {
+      const int64_t j = rett_smaller(row, grid->rows - rows);
+      if (each_patch)
+        rett_fetch_ahead(fetch, rows * columns * size);
+      move_patch(in + i * size, grid->along + j, to + j * size, holding ? held : grid->across + i,
+                 size, mover);
     }
   }
-  if (fetches)
-    context->fetch = fetch;
 }
 
-/* In cache, a loop that does not fetch is a tenth faster. */
+RETT_ALWAYS_INLINE bool goes_across(rett_mover mover) {
+  return mover == RETT_WIDE_STORE || mover == RETT_HALF_LANE;
+}
+
+RETT_ALWAYS_INLINE void go_by_origin(const patch_grid *grid, rett_fetch *fetch, bool each_patch,
+                                     int size, rett_mover mover) {
+  for (int64_t origin = grid->first_origin; origin < grid->origins; origin++)
+    if (goes_across(mover))
+      go_across(grid, origin, fetch, each_patch, size, mover);
+    else
+      for (int64_t top = grid->first_row; top < grid->rows; top += RETT_TALLEST_LOOP)
+        go_along(grid, origin, top, rett_smaller(top + RETT_TALLEST_LOOP, grid->rows), fetch,
+                 each_patch, size, mover);
+}
+
+/* Fetching slows an inner loop by a tenth, but fetching much at once stalls it. */
+enum { LONGEST_BURST = 32 * RETT_LINE };
+
 RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, char *to, int size,
-                                       rett_mover mover, int64_t across_end) {
-  if (context->fetch.rate)
-    transpose_origins(context, in, to, size, mover, across_end, true);
+                                       rett_mover mover, int64_t columns) {
+  const int64_t *const *tables = context->tables;
+  const rett_nest *nests = context->plan->nests;
+  const patch_grid grid = {in,
+                           to,
+                           tables[RETT_ORIGINS_IN],
+                           tables[RETT_ORIGINS_TO],
+                           tables[RETT_ALONG_IN],
+                           tables[RETT_ACROSS_TO],
+                           context->done[RETT_ORIGINS],
+                           context->done[RETT_ALONG],
+                           context->done[RETT_ACROSS],
+                           nests[RETT_ORIGINS_IN].length,
+                           nests[RETT_ALONG_IN].length,
+                           columns};
+  const int64_t loop_bytes =
+      size * (goes_across(mover)
+                  ? patch_rows(size, mover) * columns
+                  : patch_columns(size, mover) * rett_smaller(grid.rows, RETT_TALLEST_LOOP));
+  rett_fetch fetch = context->fetch;
+  if (fetch.rate && loop_bytes > LONGEST_BURST)
+    go_by_origin(&grid, &fetch, true, size, mover);
   else
-    transpose_origins(context, in, to, size, mover, across_end, false);
+    go_by_origin(&grid, &fetch, false, size, mover);
+  context->fetch = fetch;
 }
 
+/* Squares of the narrowest elements do not fit in registers, and are left to the two-pass mover. */
 RETT_ALWAYS_INLINE void transpose(rett_context *context, const char *in, char *to,
                                   rett_mover mover) {
   const int64_t across = context->plan->nests[RETT_ACROSS_TO].length;

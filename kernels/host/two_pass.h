@@ -4,7 +4,8 @@
 #ifndef RETT_KERNELS_HOST_TWO_PASS_H
 #define RETT_KERNELS_HOST_TWO_PASS_H
 
-#include "kernels/host/transpose.h"
+#include "kernels/host/kernels.h"
+#include "kernels/host/patch.h"
 
 /* The first pass over a vector of each of a few rows. Results go `pitch` vectors apart. */
 RETT_ALWAYS_INLINE void read_band(const char *in, const int64_t *along, vector *halfway,

@@ -13,6 +13,7 @@
 #endif
 
 typedef uint8_t vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t half_lanes __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t piece __attribute__((vector_size(RETT_PIECE)));
 
 enum { LANES = VECTOR_BYTES / RETT_PIECE };
@@ -237,98 +238,9 @@ RETT_ALWAYS_INLINE vector round_float16s(vector low, vector high) {
 
 #endif
 
-/* The first `count` bytes of one vector, and the rest of another. `count` is from a vector less a
- * line, to a line. */
-RETT_ALWAYS_INLINE vector keep_start(vector start, vector rest, int64_t count) {
-  static const int64_t edge[2 * RETT_LINE / sizeof(int64_t)] = {-1, -1, -1, -1, -1, -1, -1, -1};
-  const vector mask = load_vector((const char *)edge + RETT_LINE - count);
-  return (start & mask) | (rest & ~mask);
-}
-
-/* Part `at` of the line made of the last `kept` bytes of `before` and the first of `after`. The
- * narrower sets read a line either side of the seam, in both. */
-RETT_ALWAYS_INLINE vector splice(const char *before, const char *after, int64_t kept, int at) {
-#if VECTOR_BYTES == 64
-  (void)at;
-  return join(load_vector(before), load_vector(after), kept);
-#else
-  return keep_start(load_vector(before + RETT_LINE - kept + at), load_vector(after - kept + at),
-                    kept - at);
-#endif
-}
-
 RETT_ALWAYS_INLINE void finish_streaming(void) {
 #if defined(__x86_64__)
   _mm_sfence();
-#endif
-}
-
-/* `size` is a constant power of two. GCC would split a memcpy of a vector into narrower moves. */
-RETT_ALWAYS_INLINE void copy_fixed(char *to, const char *from, int size) {
-  if (size < VECTOR_BYTES) {
-    memcpy(to, from, size);
-    return;
-  }
-  RETT_UNROLL
-  for (int at = 0; at < size; at += VECTOR_BYTES)
-    store_vector(to + at, load_vector(from + at));
-}
-
-/* Copies `bytes`, at least `size` and at most twice that, as a head and a tail that may overlap. */
-RETT_ALWAYS_INLINE void copy_ends(char *to, const char *from, int64_t bytes, int size) {
-  copy_fixed(to, from, size);
-  copy_fixed(to + bytes - size, from + bytes - size, size);
-}
-
-RETT_ALWAYS_INLINE void copy_line(char *to, const char *from) {
-  copy_fixed(to, from, RETT_LINE);
-}
-
-/* Copies a line or more, with every store but the first and last aligned. */
-RETT_ALWAYS_INLINE void copy_long(char *to, const char *from, int64_t bytes) {
-  copy_line(to, from);
-  for (int64_t at = RETT_LINE - (int64_t)((uintptr_t)to % RETT_LINE); at < bytes - RETT_LINE;
-       at += RETT_LINE)
-    copy_line(to + at, from + at);
-  copy_line(to + bytes - RETT_LINE, from + bytes - RETT_LINE);
-}
-
-/* Copies at least a byte and less than a line. */
-RETT_ALWAYS_INLINE void copy_short(char *to, const char *from, int64_t bytes) {
-  RETT_UNROLL
-  for (int log = 5; log >= 0; log--)
-    if (bytes >= 1 << log) {
-      copy_ends(to, from, bytes, 1 << log);
-      return;
-    }
-}
-
-/* The first `bytes` of a vector, at least one and not all. A load makes the rest zero. */
-RETT_ALWAYS_INLINE vector load_part(const char *from, int64_t bytes) {
-#if VECTOR_BYTES == 64
-  return (vector)_mm512_maskz_loadu_epi8(~(UINT64_MAX << bytes), from);
-#else
-  vector part = {0};
-  memcpy(&part, from, bytes);
-  return part;
-#endif
-}
-
-RETT_ALWAYS_INLINE void store_part(char *to, vector value, int64_t bytes) {
-#if VECTOR_BYTES == 64
-  _mm512_mask_storeu_epi8(to, ~(UINT64_MAX << bytes), (__m512i)value);
-#else
-  memcpy(to, &value, bytes);
-#endif
-}
-
-/* Copies bytes `first` up to `end`, which are some but not all. */
-RETT_ALWAYS_INLINE void copy_part_of_line(char *to, const char *from, int first, int end) {
-#if VECTOR_BYTES == 64
-  _mm512_mask_storeu_epi8(to, UINT64_MAX << first & UINT64_MAX >> (RETT_LINE - end),
-                          (__m512i)load_vector(from));
-#else
-  copy_short(to + first, from + first, end - first);
 #endif
 }
 

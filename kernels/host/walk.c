@@ -4,13 +4,20 @@ void rett_fill_table(const rett_tile_plan *plan, const rett_nest *nest, int64_t 
                      int64_t *table) {
   if (nest->length == 0)
     return;
-  int64_t length = 1;
-  table[0] = origin + nest->base;
-  for (int i = 0; i < nest->loops; i++) {
-    const rett_loop loop = plan->loops[nest->first_loop + i];
+  const rett_loop *loop = &plan->loops[nest->first_loop];
+  const rett_loop *const end = loop + nest->loops;
+  const int64_t base = origin + nest->base;
+  const rett_loop first = loop < end ? *loop++ : (rett_loop){0, 1, 1};
+  const int64_t last = first.extent - first.step;
+  int64_t length = 0;
+  for (int64_t at = 0; at < last; at += first.step)
+    table[length++] = base + at * first.stride;
+  table[length++] = base + last * first.stride;
+  for (; loop < end; loop++) {
+    const rett_loop outer = *loop;
     const int64_t inner = length;
-    for (int64_t at = loop.step; at < loop.extent; at += loop.step) {
-      const int64_t offset = rett_smaller(at, loop.extent - loop.step) * loop.stride;
+    for (int64_t at = outer.step; at < outer.extent; at += outer.step) {
+      const int64_t offset = rett_smaller(at, outer.extent - outer.step) * outer.stride;
       for (int64_t j = 0; j < inner; j++)
         table[length++] = table[j] + offset;
     }

@@ -1,5 +1,4 @@
 target_sources(librett PRIVATE
-  ../split.c
   banks.c
   box_plan.c
   box_size.c

@@ -28,6 +28,12 @@ void rett_count_streaming(rett_tally *tally, const rett_lattice *rows, int64_t t
   const float count = (float)together;
   const float per_channel = rett_overload(rows, together, channels) *
                             (float)rett_smaller(together, channels.sets) / count;
-  COUNT(CHANNEL, per_channel > lines ? count * (per_channel - lines) : 0);
+  COUNT(ONE_CHANNEL, per_channel > 2 * lines ? count * (per_channel - 2 * lines) : 0);
   COUNT(FAR_COLUMN, count * rett_doublings(2 * rett_overload(rows, open, rett_second_tlb)));
+}
+
+void rett_count_scaling(rett_tally *tally, float rows, int bytes) {
+  const int width = RETT_PIECE << tally->tensor->cpu->isa;
+  COUNT(SCALE, rows * (float)rett_steps(bytes, width));
+  COUNT(SCALE_PART, bytes < width ? rows : 0);
 }

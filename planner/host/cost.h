@@ -16,10 +16,17 @@ typedef enum {
 /* A running total. */
 typedef struct {
   const rett_tensor *tensor;
+  rett_level in_level, out_level;
   float repeats; /* of each event that is counted */
   float nanoseconds;
   float (*counts)[RETT_LEVELS]; /* by event, for refitting; or NULL */
 } rett_tally;
+
+static inline rett_tally rett_start_tally(const rett_tensor *tensor, rett_route route) {
+  if (route == RETT_STREAMED)
+    return (rett_tally){tensor, RETT_PAST_CACHES, RETT_PAST_CACHES, 1, 0, NULL};
+  return (rett_tally){tensor, tensor->in_level, tensor->out_level, 1, 0, NULL};
+}
 
 static const float rett_nanoseconds[RETT_EVENTS][RETT_LEVELS] = {
 #define RETT_EVENT(name, ...) {__VA_ARGS__},
@@ -28,8 +35,7 @@ static const float rett_nanoseconds[RETT_EVENTS][RETT_LEVELS] = {
 };
 
 static inline void rett_count(rett_tally *tally, rett_event event, float count) {
-  const rett_level level =
-      event >= RETT_EVENT_WRITE_LINE ? tally->tensor->out_level : tally->tensor->in_level;
+  const rett_level level = event >= RETT_EVENT_WRITE_LINE ? tally->out_level : tally->in_level;
   tally->nanoseconds += rett_nanoseconds[event][level] * count * tally->repeats;
   if (tally->counts)
     tally->counts[event][level] += count * tally->repeats;
@@ -46,6 +52,8 @@ static inline float rett_busiest_share(const rett_tensor *tensor, float blocks) 
 /* What every transposing mover does to make `vectors` vectors. */
 void rett_count_turning(rett_tally *tally, rett_mover mover, rett_isa isa, int size, float vectors);
 
+void rett_count_scaling(rett_tally *tally, float rows, int bytes);
+
 /* The prefetching of one block. */
 void rett_count_fetching(rett_tally *tally, const rett_lattice *starts, int64_t runs,
                          int64_t run_bytes);
@@ -60,8 +68,5 @@ void rett_count_walk(rett_tally *tally, const rett_tile *tile, const rett_block 
 void rett_count_moves(rett_tally *tally, const rett_tile *tile, const rett_moves *moves);
 
 void rett_count_strips(rett_tally *tally, const rett_strip_plan *plan);
-
-void rett_count_recipe(const rett_task *task, const rett_recipe *recipe,
-                       float counts[RETT_EVENTS][RETT_LEVELS]);
 
 #endif

@@ -7,7 +7,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RETT_PAGE = 4096, RETT_MAX_LATTICE_AXES = 16 };
+/* The first-level cache and TLB of current cores, at their smallest. */
+enum { RETT_PAGE = 4096, RETT_FIRST_CACHE_BYTES = 32768, RETT_NEAR_PAGES = 64 };
+
+enum { RETT_MAX_LATTICE_AXES = 16 };
+
+/* About how many page tables an axis reaches. */
+static inline float rett_regions(int64_t extent, int64_t stride) {
+  const int64_t region = 2 << 20;
+  return 1 + (float)((extent - 1) * rett_smaller(stride, region)) / (float)region;
+}
 
 /* The starts of rows that are in use together, by their fastest axes. */
 typedef struct {

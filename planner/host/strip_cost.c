@@ -1,8 +1,6 @@
 /* What a plan in strips does. */
 #include "planner/host/cost.h"
 
-enum { REGION = 2 << 20, NEAR_PAGES = 64, TURN = 16 };
-
 static void find_lattice(const rett_strip_digit *digits, int rank, bool input,
                          rett_lattice *lattice) {
   rett_empty_lattice(lattice);
@@ -21,7 +19,7 @@ static void count_reading(rett_tally *tally, const rett_strip_plan *plan,
     const int64_t extent = rett_smaller(rows->axes[i].extent, rett_steps(plan->block_rows, seen));
     if (rows->axes[i].stride == row_bytes * joined && joined == seen)
       joined *= extent;
-    regions *= 1 + (float)((extent - 1) * rett_smaller(rows->axes[i].stride, REGION)) / REGION;
+    regions *= rett_regions(extent, rows->axes[i].stride);
   }
   const int64_t runs = rett_steps(plan->block_rows, joined);
   COUNT(TABLE, 4 * plan->block_rows);
@@ -49,13 +47,13 @@ static void count_moving(rett_tally *tally, const rett_strip_plan *plan, const r
   rett_count_turning(tally, plan->mover == RETT_SQUARE ? RETT_SQUARE : RETT_WIDE_STORE, RETT_AVX512,
                      size, (float)others);
   COUNT(PATCH, patches);
-  COUNT(LOOP, plan->band_rows > plan->strip_rows ? rett_steps(columns, TURN) : 1);
+  COUNT(LOOP, plan->band_rows > plan->strip_rows ? rett_steps(columns, RETT_TURN) : 1);
   COUNT(EDGE, columns % side);
   COUNT(SCALE, tally->tensor->usage.type != RETT_BYTES ? columns : 0);
   COUNT(CROWDED_READ, lines * rett_doublings(overload));
-  COUNT(TALL_LOAD, plan->band_rows > NEAR_PAGES ? lines : 0);
+  COUNT(TALL_LOAD, plan->band_rows > RETT_NEAR_PAGES ? lines : 0);
   /* Where a turn leaves lines half read, they must last through the whole band. */
-  const int in_use = TURN * size < RETT_LINE ? plan->band_rows : plan->strip_rows;
+  const int in_use = RETT_TURN * size < RETT_LINE ? plan->band_rows : plan->strip_rows;
   if (plan->mover != RETT_SQUARE)
     COUNT(EVICTED,
           4 * (float)others * rett_evicted(rett_overload(rows, in_use, rett_first_cache) / 2));

@@ -1,4 +1,5 @@
 #include "planner/host/strips.h"
+#include "planner/split.h"
 
 enum { LONGEST_ELEMENT = 32768, MAX_BAND = 160 << 10, BLOCK = 49152, MAX_BLOCK_ROWS = 1024 };
 
@@ -6,37 +7,50 @@ static void add_digit(rett_strip_plan *plan, const rett_axis *axis) {
   plan->digits[plan->rank++] = (rett_strip_digit){axis->extent, axis->in, axis->out};
 }
 
-bool rett_find_matrix(const rett_tensor *tensor, const rett_runs *runs, int columns,
-                      rett_strip_plan *plan) {
-  if (runs->unit > LONGEST_ELEMENT)
+/* Matrices follow each other in the input's order. */
+static void list_digits(const rett_tensor *tensor, const rett_runs *runs, const rett_split *split,
+                        rett_strip_plan *plan) {
+  plan->column_rank = (uint8_t)split->in.axes;
+  plan->row_rank = (uint8_t)split->out.axes;
+  plan->rank = 0;
+  for (int i = 0; i < split->in.axes; i++)
+    add_digit(plan, &runs->axes[runs->in_order[i]]);
+  for (int axis = 0; axis < split->out.axes; axis++)
+    add_digit(plan, &runs->axes[axis]);
+  for (int i = 1; i < tensor->rank; i++) {
+    const int axis = tensor->by_input[i] - 1;
+    if (axis >= split->out.axes && !(split->in_mask >> axis & 1))
+      add_digit(plan, &runs->axes[axis]);
+  }
+}
+
+static bool is_ragged(const rett_tensor *tensor, const rett_runs *runs, const rett_split *split) {
+  int64_t addresses =
+      tensor->usage.out_alignment | runs->origin.out | split->out.total * runs->unit;
+  for (int axis = split->out.axes; axis < runs->rank; axis++)
+    addresses |= runs->axes[axis].out;
+  return (addresses | (runs->unit > RETT_LINE ? runs->unit : 0)) % RETT_LINE != 0;
+}
+
+bool rett_find_matrix(const rett_tensor *tensor, int columns, rett_strip_plan *plan) {
+  const int64_t size = tensor->shape->element_bytes;
+  if (size > LONGEST_ELEMENT)
     return false;
-  const int64_t most = rett_smaller(columns, 2 * LONGEST_ELEMENT / runs->unit);
+  const int64_t most = rett_smaller(columns, 2 * LONGEST_ELEMENT / size);
+  const int64_t too_few_rows = size < RETT_LINE ? RETT_LINE / size - 1 : 1;
+  rett_runs runs;
   rett_split split;
-  const int64_t too_few_rows = runs->unit < RETT_LINE ? RETT_LINE / runs->unit - 1 : 1;
-  rett_split_runs(runs, most, most * too_few_rows, false, &split);
+  rett_find_runs(tensor->shape, size, false, &runs);
+  rett_split_runs(&runs, most, most * too_few_rows, false, &split);
   if (split.in.axes == 0 || split.out.axes == 0 || split.shared_mask)
     return false;
   plan->rows = split.out.total;
   plan->columns = split.in.total;
-  plan->in_origin = runs->origin.in;
-  plan->out_origin = runs->origin.out;
-  plan->element_bytes = (int32_t)runs->unit;
-  plan->column_rank = (uint8_t)split.in.axes;
-  plan->row_rank = (uint8_t)split.out.axes;
-  plan->rank = 0;
-  for (int i = 0; i < split.in.axes; i++)
-    add_digit(plan, &runs->axes[runs->in_order[i]]);
-  for (int axis = 0; axis < split.out.axes; axis++)
-    add_digit(plan, &runs->axes[axis]);
-  for (int i = 1; i < tensor->rank; i++) {
-    const int axis = tensor->by_input[i] - 1;
-    if (axis >= split.out.axes && !(split.in_mask >> axis & 1))
-      add_digit(plan, &runs->axes[axis]);
-  }
-  int64_t addresses = tensor->usage.out_alignment | runs->origin.out | plan->rows * runs->unit;
-  for (int axis = split.out.axes; axis < runs->rank; axis++)
-    addresses |= runs->axes[axis].out;
-  plan->ragged = (addresses | (runs->unit > RETT_LINE ? runs->unit : 0)) % RETT_LINE != 0;
+  plan->in_origin = runs.origin.in;
+  plan->out_origin = runs.origin.out;
+  plan->element_bytes = (int32_t)size;
+  plan->ragged = is_ragged(tensor, &runs, &split);
+  list_digits(tensor, &runs, &split, plan);
   return true;
 }
 

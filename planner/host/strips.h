@@ -3,12 +3,11 @@
 #define RETT_PLANNER_HOST_STRIPS_H
 
 #include "kernels/host/strip_plan.h"
-#include "planner/host/tiling.h"
+#include "planner/host/tensor.h"
 
 /* Flattens the runs into a matrix whose panels aim at `columns`. Returns false if the runs share an
  * axis before they are long enough. */
-bool rett_find_matrix(const rett_tensor *tensor, const rett_runs *runs, int columns,
-                      rett_strip_plan *plan);
+bool rett_find_matrix(const rett_tensor *tensor, int columns, rett_strip_plan *plan);
 
 /* Cuts that matrix into bands of about `lines` lines a column. Returns false if the mover cannot
  * take it. */

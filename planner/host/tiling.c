@@ -1,58 +1,16 @@
 #include "planner/host/tiling.h"
+#include "planner/host/crowding.h"
 
 #include <stdlib.h>
 
 enum {
   MAX_ELEMENT = 4096, /* longer ones are cut */
-  REGION = 2 << 20,
   MAX_TILE = 49152,
-  IN_RUN = 2048, /* what a block aims at, since shorter runs are fetched more slowly */
-  OUT_RUN = 512,
+  IN_RUN = 2048,  /* what a block aims at, since shorter runs are fetched more slowly */
+  EACH_RUN = 512, /* or on each side, where both are fetched */
   MIN_BLOCK = 65536,
   MIN_SHARED_BLOCK = 16384 /* an eighth of the least that a thread is given */
 };
-
-static void measure_tensor(const rett_shape *shape, rett_tensor *tensor) {
-  const rett_span input = rett_input_span(shape);
-  tensor->in_end = input.last + 1;
-  tensor->threads =
-      tensor->usage.batched ? 1 : rett_threads_for((double)tensor->volume, tensor->cpu->threads);
-  /* Threads share one path to memory, so long rows do better in the cache even if half miss it. */
-  const bool long_rows = tensor->threads > 1 && shape->element_bytes >= RETT_STRETCH;
-  const int64_t room = tensor->cpu->shared_cache * (long_rows ? 2 : 1);
-  tensor->distant_input = rett_span_bytes(input) > room;
-  tensor->distant_output = rett_span_bytes(rett_output_span(shape)) > room;
-  const rett_level cache = tensor->volume / tensor->threads > tensor->cpu->private_cache / 2
-                               ? RETT_IN_SHARED_CACHE
-                               : RETT_IN_PRIVATE_CACHE;
-  tensor->in_level = tensor->distant_input ? RETT_IN_MEMORY : cache;
-  tensor->out_level = tensor->distant_output ? RETT_IN_MEMORY : cache;
-}
-
-void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {
-  const rett_shape *shape = task->shape;
-  const int64_t number = rett_type_bytes(task->usage.type);
-  tensor->cpu = task->hardware;
-  tensor->usage = task->usage;
-  tensor->volume = rett_shape_volume(shape);
-  tensor->rank = (int)shape->rank + 1;
-  tensor->axes[0] = (rett_axis){shape->element_bytes / number, number, number};
-  tensor->by_input[0] = tensor->by_output[0] = 0;
-
-  /* Axes that repeat the input come last, since they lengthen no run. */
-  uint8_t order[RETT_MAX_RANK];
-  rett_input_order(shape, order);
-  int repeating = 0;
-  while (repeating < shape->rank && shape->axes[order[repeating]].in == 0)
-    repeating++;
-  for (int i = 0; i < shape->rank; i++) {
-    const int place = i < repeating ? i + (int)shape->rank - repeating : i - repeating;
-    tensor->axes[i + 1] = shape->axes[i];
-    tensor->by_output[i + 1] = (uint8_t)(i + 1);
-    tensor->by_input[place + 1] = (uint8_t)(order[i] + 1);
-  }
-  measure_tensor(shape, tensor);
-}
 
 /* The work of covering an axis in parts: movers handle whole lines, and each part has overhead. */
 static int64_t work_in_parts(int64_t extent, int64_t part, int64_t unit) {
@@ -197,7 +155,7 @@ static rett_footprint find_footprint(const rett_tensor *tensor, const rett_tile 
       runs.start += stride < 0 ? (extent - 1) * stride : 0;
     } else if (extent > 1) {
       runs.count *= extent;
-      runs.regions *= 1 + (float)((extent - 1) * rett_smaller(llabs(stride), REGION)) / REGION;
+      runs.regions *= rett_regions(extent, llabs(stride));
       runs.axes |= UINT64_C(1) << axis;
     }
   }
@@ -241,8 +199,8 @@ void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_rou
   if (route == RETT_STREAMED) {
     widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
   } else if (rett_may_fetch(tensor, true) || rett_may_fetch(tensor, false)) {
-    widen(tensor, tile, tensor->by_output, OUT_RUN, 0, limit / 4, block);
-    widen(tensor, tile, tensor->by_input, OUT_RUN, MIN_BLOCK, limit, block);
+    widen(tensor, tile, tensor->by_output, EACH_RUN, 0, limit / 4, block);
+    widen(tensor, tile, tensor->by_input, EACH_RUN, MIN_BLOCK, limit, block);
   } else { /* in cache it matters more that each thread has one stretch of the output */
     widen(tensor, tile, tensor->by_output, 0, limit, limit, block);
   }

@@ -1,32 +1,11 @@
-/* Cuts a tensor into the tiles and blocks of kernels/host/plan.h. */
+/* Cuts a tensor into the tiles and blocks of kernels/host/tile_plan.h. */
 #ifndef RETT_PLANNER_HOST_TILING_H
 #define RETT_PLANNER_HOST_TILING_H
 
-#include "planner/host/planner.h"
+#include "planner/host/tensor.h"
 #include "planner/split.h"
 
 enum { RETT_MAX_TILE_AXES = 16 };
-
-typedef enum {
-  RETT_IN_PRIVATE_CACHE,
-  RETT_IN_SHARED_CACHE,
-  RETT_IN_MEMORY,
-  RETT_LEVELS
-} rett_level;
-
-/* The normal form with its element as axis 0, so that a long one can be cut like any other. */
-typedef struct {
-  const rett_cpu *cpu;
-  rett_usage usage;
-  int64_t volume;
-  int64_t in_end;
-  bool distant_input, distant_output; /* it spans too much to be in cache */
-  rett_level in_level, out_level;
-  int threads;
-  int rank;
-  uint8_t by_input[RETT_HOST_MAX_AXES], by_output[RETT_HOST_MAX_AXES];
-  rett_axis axes[RETT_HOST_MAX_AXES];
-} rett_tensor;
 
 /* Bytes to aim at. */
 typedef struct {
@@ -51,14 +30,12 @@ typedef struct {
 
 typedef struct {
   int32_t tiles;
-  float count;
+  float count; /* of such blocks in the tensor */
   int32_t groups[RETT_HOST_MAX_AXES];
   rett_footprint in, out;
   uint64_t chain;      /* a bit for each axis along which the next tile continues the rows */
   int64_t chain_bytes; /* how long the rows become in that way */
 } rett_block;
-
-void rett_open_tensor(const rett_task *task, rett_tensor *tensor);
 
 /* Returns false if the tile is too large for the buffer, which it never is for rows of two lines
  * and input rows of one. */
@@ -69,10 +46,6 @@ bool rett_rows_are_lines(const rett_tensor *tensor, const rett_tile *tile);
 
 void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_route route,
                       rett_block *block);
-
-static inline bool rett_may_fetch(const rett_tensor *tensor, bool input) {
-  return tensor->usage.batched || (input ? tensor->distant_input : tensor->distant_output);
-}
 
 static inline int32_t rett_block_extent(const rett_tensor *tensor, const rett_tile *tile,
                                         const rett_block *block, int axis) {

@@ -7,7 +7,7 @@
  * Offsets are in bytes. Each line of output has that candidate's terms, or is empty if the planner
  * no longer lists it. */
 #include "planner/gpu/candidate.h"
-#include "planner/host/cost.h"
+#include "planner/host/family.h"
 #include "src/core/backend.h"
 
 #include <math.h>
