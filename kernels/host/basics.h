@@ -7,10 +7,11 @@
 #include <stdint.h>
 
 enum {
-  RETT_LINE = 64,               /* bytes in a cache line, and in the widest vector */
-  RETT_PIECE = 16,              /* bytes in one lane of a vector */
-  RETT_STRETCH = 4 * RETT_LINE, /* bytes that are prefetched together */
-  RETT_MAX_STRETCHES = 2048,    /* in a block, on one side; more would be mostly gaps */
+  RETT_LINE = 64,                /* bytes in a cache line, and in the widest vector */
+  RETT_PIECE = 16,               /* bytes in one lane of a vector */
+  RETT_STRETCH = 4 * RETT_LINE,  /* bytes that are prefetched together */
+  RETT_MAX_STRETCHES = 2048,     /* in a block, on one side; more would be mostly gaps */
+  RETT_VERY_LONG_ELEMENT = 4096, /* from here on, memcpy writes lines without reading them */
   RETT_HOST_MAX_AXES = 64
 };
 

@@ -50,6 +50,8 @@ RETT_ALWAYS_INLINE void gather_tile(rett_context *context, const char *in, char 
         rett_fetch_ahead(&fetch, bytes);
         if (how == HALVES)
           copy_halves(target + i * step, source + along[i], bytes, size);
+        else if (bytes >= RETT_VERY_LONG_ELEMENT)
+          memcpy(target + i * step, source + along[i], bytes);
         else
           copy_long(target + i * step, source + along[i], bytes);
       }

@@ -114,12 +114,25 @@ static void add_stretches(rett_tile_plan *plan, rett_table table, const rett_ten
   }
 }
 
+/* Whether a direct mover writes only the `fresh` indices that a last tile adds along an axis. Its
+ * last patch steps back over them if they are too few, and padded patches finish whole runs. */
+static bool keeps_to_fresh(const rett_tile_plan *plan, rett_repeat repeats, int64_t fresh) {
+  if (repeats == RETT_IN_ROW)
+    return false;
+  if (plan->mover == RETT_GATHER)
+    return true;
+  return plan->element_bytes % 3 != 0 &&
+         (repeats == RETT_ORIGINS ||
+          fresh * plan->repeat_unit[repeats] * plan->element_bytes >= RETT_LINE);
+}
+
 static void add_axis(rett_tile_plan *plan, const rett_axis *axis, int32_t tile, int32_t group,
                      uint8_t repeats, bool chained) {
   if (tile == axis->extent)
     return;
   const int64_t last_block = axis->extent % ((int64_t)tile * group);
-  const bool overlaps = plan->route == RETT_DIRECT && last_block > 0 && last_block < tile;
+  const bool overlaps = plan->route == RETT_DIRECT && last_block > 0 && last_block < tile &&
+                        !keeps_to_fresh(plan, repeats, last_block);
   plan->axes[plan->rank++] = (rett_host_axis){.extent = axis->extent,
                                               .in = axis->in,
                                               .out = axis->out,

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GATHER_RUN = 16 }; /* elements that make the gather's inner loop worth entering */
+enum {
+  GATHER_RUN = 16,        /* elements that make the gather's inner loop worth entering */
+  MAX_LARGE_TABLES = 8192 /* entries, for a large tile */
+};
 
 static void list_axes(const rett_tensor *tensor, const rett_tile *tile, bool direct,
                       rett_moves *moves) {
@@ -181,5 +184,8 @@ bool rett_plan_moves(const rett_tensor *tensor, const rett_tile *tile, bool dire
   for (int i = 0; i < moves->rank; i++)
     if (moves->axes[i].role == RETT_ORIGINS)
       moves->origins *= (int32_t)rett_steps(moves->axes[i].extent, moves->axes[i].step);
+  if (tile->is_large && (mover == RETT_TWO_PASS ||
+                         2 * moves->origins + moves->along + moves->across > MAX_LARGE_TABLES))
+    return false;
   return !direct || tensor->usage.type == RETT_BYTES || can_scale_directly(tensor, tile, moves);
 }

@@ -7,7 +7,7 @@ static void measure_tensor(rett_tensor *tensor) {
   tensor->threads =
       tensor->usage.batched ? 1 : rett_threads_for((double)tensor->volume, tensor->cpu->threads);
   /* Threads share one path to memory, so long rows do better in the cache even if half miss it. */
-  const bool long_rows = tensor->threads > 1 && shape->element_bytes >= RETT_STRETCH;
+  const bool long_rows = tensor->threads > 1 && shape->element_bytes >= RETT_VERY_LONG_ELEMENT;
   const int64_t room = tensor->cpu->shared_cache * (long_rows ? 2 : 1);
   tensor->distant_input = rett_span_bytes(input) > room;
   tensor->distant_output = rett_span_bytes(rett_output_span(shape)) > room;

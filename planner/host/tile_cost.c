@@ -16,9 +16,10 @@ static void count_reading(rett_tally *tally, const rett_tile *tile, const rett_b
   const float lines = (float)tile->bytes / RETT_LINE;
   const float rows = (float)tile->bytes / (float)tile->in_row_bytes;
   COUNT(TILE, 1);
-  COUNT(SPILL, lines * (float)tile->bytes / RETT_FIRST_CACHE_BYTES);
+  COUNT(SPILL, tile->is_large ? 0 : lines * (float)tile->bytes / RETT_FIRST_CACHE_BYTES);
+  COUNT(LARGE_TILE, tile->is_large ? lines : 0);
   COUNT(READ_ROW, rows);
-  COUNT(FAR_ROW, rows > RETT_NEAR_PAGES ? rows - RETT_NEAR_PAGES : 0);
+  COUNT(FAR_ROW, rows > RETT_NEAR_PAGES && !tile->is_large ? rows - RETT_NEAR_PAGES : 0);
   const float repeats = tally->repeats;
   tally->repeats *= block->count / tile->count;
   COUNT(READ_REGION, block->in.regions);
@@ -70,6 +71,7 @@ void rett_count_walk(rett_tally *tally, const rett_tile *tile, const rett_block 
     return;
   }
   COUNT(WRITE_LINE, lines + (ragged ? (float)rows : 0));
+  COUNT(WRITE_ROW, rows);
   COUNT(WRITE_RUN, (float)block->out.count * blocks);
   COUNT(SHARED_RUN,
         tensor->threads > 1 ? (float)(block->out.count * tensor->threads) / tile->count : 0);

@@ -6,17 +6,20 @@
 
 enum { AIM = 1, ROUTE, MOVER }; /* a recipe's settings */
 
-/* Small tiles suit tensors in memory, and long input rows suit those in cache. */
-static const rett_tile_aim aims[] = {{128, 64, 2048},  {256, 64, 4096},   {512, 64, 4096},
-                                     {1024, 64, 4096}, {2048, 64, 4096},  {128, 256, 8192},
-                                     {256, 128, 8192}, {512, 256, 16384}, {256, 32, 2048},
-                                     {512, 128, 8192}, {512, 512, 32768}};
+/* Small tiles suit tensors in memory, and large ones those in cache. */
+static const rett_tile_aim aims[] = {{128, 64, 2048},     {256, 64, 4096},    {512, 64, 4096},
+                                     {1024, 64, 4096},    {2048, 64, 4096},   {128, 256, 8192},
+                                     {256, 128, 8192},    {512, 256, 16384},  {256, 32, 2048},
+                                     {512, 128, 8192},    {512, 512, 32768},  {1024, 1024, 131072},
+                                     {512, 4096, 196608}, {4096, 256, 131072}};
 enum { AIM_COUNT = sizeof aims / sizeof aims[0] };
 
 static void offer_tile(rett_ranking *list, const rett_tensor *tensor, const rett_tile *tile,
                        int aim) {
-  const rett_route routes =
-      rett_can_stream(tensor) && tile->row_bytes >= RETT_LINE ? RETT_ROUTE_COUNT : RETT_STREAMED;
+  const bool streams = rett_can_stream(tensor) && tile->row_bytes >= RETT_LINE;
+  const rett_route routes = tile->is_large ? RETT_STAGED
+                            : streams      ? RETT_ROUTE_COUNT
+                                           : RETT_STREAMED;
   float walks[RETT_ROUTE_COUNT];
   float tiles[RETT_ROUTE_COUNT];
   rett_block block;

@@ -6,6 +6,7 @@
 enum {
   MAX_ELEMENT = 4096, /* longer ones are cut */
   MAX_TILE = 49152,
+  MAX_LARGE_TILE = 384 << 10,
   IN_RUN = 2048,  /* what a block aims at, since shorter runs are fetched more slowly */
   EACH_RUN = 512, /* or on each side, where both are fetched */
   MIN_BLOCK = 65536,
@@ -92,6 +93,17 @@ static void measure_tile(const rett_tensor *tensor, rett_tile *tile) {
   }
 }
 
+static bool can_be_large(const rett_tensor *tensor, rett_tile_aim aim, const rett_tile *tile) {
+  int rank = 0;
+  int32_t longest = 0;
+  for (int axis = 0; axis < tensor->rank; axis++) {
+    rank += axis > 0 && tile->extents[axis] > 1;
+    longest = tile->extents[axis] > longest ? tile->extents[axis] : longest;
+  }
+  return aim.tile > MAX_TILE && tile->bytes <= MAX_LARGE_TILE && rank <= RETT_MAX_TILE_AXES &&
+         longest <= UINT16_MAX && !rett_may_fetch(tensor, true) && !rett_may_fetch(tensor, false);
+}
+
 bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile) {
   const rett_axis *element = &tensor->axes[0];
   for (int i = 0; i < tensor->rank; i++)
@@ -100,8 +112,10 @@ bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile
   tile->bytes = tile->extents[0] * (int32_t)element->in;
   lengthen(tensor, tensor->by_output, aim.row, 0, tile);
   lengthen(tensor, tensor->by_input, aim.in_row, aim.tile, tile);
-  if (tile->bytes > MAX_TILE && aim.row * aim.in_row > 2 * RETT_LINE * RETT_LINE)
+  if (tile->bytes > MAX_TILE && aim.row * aim.in_row > 2 * RETT_LINE * RETT_LINE &&
+      !can_be_large(tensor, aim, tile))
     return false;
+  tile->is_large = tile->bytes > MAX_TILE && aim.tile > MAX_TILE;
   arrange_buffer(tensor, tile);
   measure_tile(tensor, tile);
   return true;

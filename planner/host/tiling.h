@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
   int32_t bytes, element_bytes, row_bytes, in_row_bytes;
   float count;
-  int row_axes; /* the tensor's first so many axes make a row */
-  int rank;     /* of the axes, besides the element, on which the tile is longer than 1 */
+  bool is_large; /* too large for a buffer, and so only for the direct route */
+  int row_axes;  /* the tensor's first so many axes make a row */
+  int rank;      /* of the axes, besides the element, on which the tile is longer than 1 */
   uint8_t in_buffer[RETT_MAX_TILE_AXES]; /* those axes, in the buffer's order */
   int32_t extents[RETT_HOST_MAX_AXES];
 } rett_tile;
@@ -37,8 +38,8 @@ typedef struct {
   int64_t chain_bytes; /* how long the rows become in that way */
 } rett_block;
 
-/* Returns false if the tile is too large for the buffer, which it never is for rows of two lines
- * and input rows of one. */
+/* Returns false if the tile is too large for the buffer, unless it was meant to be and is in cache.
+ * It never is for rows of two lines and input rows of one. */
 bool rett_cut_tile(const rett_tensor *tensor, rett_tile_aim aim, rett_tile *tile);
 
 /* Whether every row, and every part of one that a last tile adds, is whole lines of the output. */

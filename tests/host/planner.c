@@ -144,9 +144,10 @@ static int64_t bytes_written(const rett_host_plan *plan, int parts) {
   return written;
 }
 
-/* The small shared cache makes it offer the plans of large tensors too. */
+/* A small shared cache makes it offer the plans of large tensors. */
 START_TEST(no_two_shares_write_the_same_byte) {
-  const rett_cpu cpu = {rett_widest_isa(), false, 1 << 20, 1024, 2};
+  const rett_isa isa = rett_widest_isa();
+  const rett_cpu cpu = {isa, isa > RETT_BASELINE, 1 << 20, _i ? 10 << 20 : 1024, 2};
   uint64_t state = 1;
   int in_strips = 0;
   for (int i = 0; i < 600; i++) {
@@ -162,7 +163,7 @@ START_TEST(no_two_shares_write_the_same_byte) {
     in_strips += plan.in_strips;
     ck_assert_msg(bytes_written(&plan, 2 + i % 16) == plan.volume, "%s", case_text(&c));
   }
-  ck_assert(in_strips > 0 || cpu.isa != RETT_AVX512);
+  ck_assert_int_eq(in_strips > 0, _i == 0 && isa == RETT_AVX512);
 }
 END_TEST
 
@@ -178,7 +179,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, rows_that_share_cache_sets_are_moved_in_two_passes);
   tcase_add_test(tests, short_axes_are_flattened_into_strips);
   tcase_add_test(tests, output_rows_that_share_a_channel_get_several_lines_at_once);
-  tcase_add_test(tests, no_two_shares_write_the_same_byte);
+  tcase_add_loop_test(tests, no_two_shares_write_the_same_byte, 0, 2);
   suite_add_tcase(suite, tests);
   return suite;
 }
