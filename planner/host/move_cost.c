@@ -107,8 +107,9 @@ static void count_gathering(rett_tally *tally, int size, const rett_moves *moves
     else
       rett_extend_lattice(&to, axis->to, axis->extent);
   }
+  const float apart = to.rank ? (float)rett_smaller(to.axes[0].stride, RETT_LINE) / RETT_LINE : 1;
   COUNT(CROWDED_ROW,
-        (float)to.rows * rett_doublings(rett_overload(&to, to.rows, rett_first_cache)));
+        (float)to.rows * apart * rett_doublings(rett_overload(&to, to.rows, rett_first_cache)));
   if (tally->tensor->usage.type != RETT_BYTES)
     rett_count_scaling(tally, elements, size);
 }

@@ -58,6 +58,8 @@ void rett_count_walk(rett_tally *tally, const rett_tile *tile, const rett_block 
     find_output_rows(tensor, tile, block, &starts);
     COUNT(BUFFER_LINE, lines * (float)(4 >> tensor->cpu->isa));
     COUNT(BUFFER_ROW, rows);
+    COUNT(SHORT_ROW,
+          tile->row_bytes < RETT_PIECE && block->chain_bytes == tile->row_bytes ? rows : 0);
     if (tensor->usage.type != RETT_BYTES)
       rett_count_scaling(tally, route == RETT_STAGED ? (float)rows : 1,
                          route == RETT_STAGED ? tile->row_bytes : tile->bytes);

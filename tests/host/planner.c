@@ -62,6 +62,17 @@ START_TEST(a_block_of_a_large_array_is_fetched_but_not_streamed) {
 }
 END_TEST
 
+START_TEST(an_output_with_gaps_between_its_elements_gets_no_buffer) {
+  for (size_t bytes = 1; bytes <= 8; bytes *= 2) {
+    test_case c = case_from_text(bytes, "3000,3000", "1,0");
+    c.has_out_strides = true;
+    c.out_strides[0] = 2;
+    c.out_strides[1] = 12000;
+    ck_assert_int_eq(plan_case(&c, &cpus[_i]).tiles.route, RETT_DIRECT);
+  }
+}
+END_TEST
+
 START_TEST(rows_that_share_cache_sets_are_moved_in_two_passes) {
   ck_assert_int_eq(plan_for(2, "2048,2048", "1,0", &cpus[0]).tiles.mover, RETT_TWO_PASS);
   ck_assert_int_eq(plan_for(1, "2048,2048", "1,0", &cpus[0]).tiles.mover, RETT_TWO_PASS);
@@ -176,6 +187,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, short_axes_are_vectorised, 0, CPU_COUNT);
   tcase_add_loop_test(tests, candidates_are_ordered_and_need_little_scratch_at_any_size, 0,
                       CPU_COUNT);
+  tcase_add_loop_test(tests, an_output_with_gaps_between_its_elements_gets_no_buffer, 0, CPU_COUNT);
   tcase_add_test(tests, rows_that_share_cache_sets_are_moved_in_two_passes);
   tcase_add_test(tests, short_axes_are_flattened_into_strips);
   tcase_add_test(tests, output_rows_that_share_a_channel_get_several_lines_at_once);
