@@ -34,8 +34,8 @@ size_t rett_strip_scratch_bytes(const rett_strip_plan *plan) {
 /* Lists one side's offsets of `count` consecutive indices, from `first`. */
 static void list_offsets(const rett_strip_digit *digits, int rank, bool input, int64_t first,
                          int64_t count, int64_t *table) {
-  int64_t values[RETT_HOST_MAX_AXES];
-  int64_t strides[RETT_HOST_MAX_AXES];
+  int64_t values[RETT_HOST_MAX_AXES] = {0};
+  int64_t strides[RETT_HOST_MAX_AXES] = {0};
   int64_t offset = 0;
   for (int i = 0; i < rank; i++) {
     strides[i] = input ? digits[i].in : digits[i].out;

@@ -75,11 +75,24 @@ RETT_ALWAYS_INLINE void two_pass_tile(rett_context *context, const char *in, cha
   }
 }
 
+/* With one lane to a vector, the second pass would be a copy, and no plan has this mover. */
 static void move_two_pass(rett_context *context, const char *in, char *to) {
-  RETT_UNROLL
-  for (int log = 0; log <= __builtin_ctz(RETT_PIECE); log++)
-    if (LANES > 1 && context->plan->element_bytes == 1 << log)
-      two_pass_tile(context, in, to, 1 << log);
+  switch (LANES > 1 ? context->plan->element_bytes : RETT_PIECE) {
+  case 1:
+    two_pass_tile(context, in, to, 1);
+    break;
+  case 2:
+    two_pass_tile(context, in, to, 2);
+    break;
+  case 4:
+    two_pass_tile(context, in, to, 4);
+    break;
+  case 8:
+    two_pass_tile(context, in, to, 8);
+    break;
+  default:
+    two_pass_tile(context, in, to, RETT_PIECE);
+  }
 }
 
 #endif

@@ -84,12 +84,10 @@ RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
 
 /* The last `kept` bytes of one vector, then the first of another. */
 RETT_ALWAYS_INLINE vector join(vector before, vector after, int64_t kept) {
-#define COUNT_4(i) i, i + 1, i + 2, i + 3
-#define COUNT_32(i)                                                                                \
-  COUNT_4(i), COUNT_4(i + 4), COUNT_4(i + 8), COUNT_4(i + 12), COUNT_4(i + 16), COUNT_4(i + 20),   \
-      COUNT_4(i + 24), COUNT_4(i + 28)
-  static const uint8_t count[2 * VECTOR_BYTES] = {COUNT_32(0), COUNT_32(32), COUNT_32(64),
-                                                  COUNT_32(96)};
+#define COUNT_4(i) (i), (i) + 1, (i) + 2, (i) + 3
+#define COUNT_16(i) COUNT_4(i), COUNT_4((i) + 4), COUNT_4((i) + 8), COUNT_4((i) + 12)
+#define COUNT_64(i) COUNT_16(i), COUNT_16((i) + 16), COUNT_16((i) + 32), COUNT_16((i) + 48)
+  static const uint8_t count[2 * VECTOR_BYTES] = {COUNT_64(0), COUNT_64(64)};
   return (vector)_mm512_permutex2var_epi8(
       (__m512i)before, (__m512i)load_vector(count + VECTOR_BYTES - kept), (__m512i)after);
 }

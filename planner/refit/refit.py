@@ -40,7 +40,9 @@ def main() -> None:
     parser.add_argument("program", help="the path of librett-cost-terms")
     parser.add_argument("csv", nargs="+", help="timings to fit")
     parser.add_argument("--check", nargs="+", help="timings to report on, but not to fit")
-    parser.add_argument("--device", default="H100", help="the described GPU that was timed, or host")
+    parser.add_argument(
+        "--device", default="H100", help="the described GPU that was timed, or host"
+    )
     parser.add_argument("--write", action="store_true", help="rewrite weights.def, not print it")
     options = parser.parse_args()
 

@@ -86,8 +86,8 @@ static rett_type type_of_size(long bytes) {
                       : RETT_COMPLEX128;
 }
 
-/* One of `gpu` and `host` is NULL. */
-static bool answer(char *line, const rett_gpu_hardware *gpu, const rett_cpu *host) {
+/* Without a GPU, it answers for the host. */
+static bool answer(char *line, const rett_gpu_hardware *gpu, rett_cpu host) {
   const int threads = (int)strtol(line, &line, 10);
   const bool accumulate = strtol(line, &line, 10) != 0;
   const int64_t in_offset = strtoll(line, &line, 10), out_offset = strtoll(line, &line, 10);
@@ -105,9 +105,8 @@ static bool answer(char *line, const rett_gpu_hardware *gpu, const rett_cpu *hos
   if (gpu) {
     print_gpu_terms(&(rett_task){&shape, usage, gpu}, occupancy, line);
   } else {
-    rett_cpu cpu = *host;
-    cpu.threads = threads;
-    print_host_terms(&(rett_task){&shape, usage, &cpu}, line);
+    host.threads = threads;
+    print_host_terms(&(rett_task){&shape, usage, &host}, line);
   }
   putchar('\n');
   return true;
@@ -120,8 +119,8 @@ int main(int argc, char **argv) {
   for (int i = 0; rett_described_gpu_at(i); i++)
     if (strcmp(rett_described_gpu_at(i)->name, name) == 0)
       gpu = &rett_described_gpu_at(i)->hardware;
-  if (!gpu &&
-      (strcmp(name, "host") != 0 || rett_host_backend.device_of(NULL, &host) != LIBRETT_SUCCESS)) {
+  if (rett_host_backend.device_of(NULL, &host) != LIBRETT_SUCCESS ||
+      (!gpu && strcmp(name, "host") != 0)) {
     (void)fprintf(stderr, "usage: %s DESCRIBED_GPU|host < CANDIDATES\n%s\n", argv[0],
                   librettLastError());
     return EXIT_FAILURE;
@@ -129,7 +128,7 @@ int main(int argc, char **argv) {
   char line[2048];
   while (fgets(line, sizeof line, stdin)) {
     line[strcspn(line, "\n")] = '\0';
-    if (!answer(line, gpu, host ? host->hardware : NULL)) {
+    if (!answer(line, gpu, *(const rett_cpu *)host->hardware)) {
       (void)fprintf(stderr, "not a transpose: %s\n", line);
       return EXIT_FAILURE;
     }
