@@ -5,6 +5,9 @@ function(librett_add_kernel_set source)
   if(LIBRETT_SANITIZE)
     list(APPEND ARGN -O1) # checking the fully optimised kernels takes minutes to compile
   endif()
+  if(LIBRETT_SANITIZE MATCHES "fuzzer") # Clang takes minutes more; the GCC build has these checks
+    list(APPEND ARGN -fno-sanitize=undefined)
+  endif()
   # Without -fno-trapping-math, GCC does not vectorise arithmetic that is under a condition.
   set_source_files_properties(${source} TARGET_DIRECTORY librett PROPERTIES
     COMPILE_OPTIONS "-fno-trapping-math;-ftree-vectorize;${ARGN}")
