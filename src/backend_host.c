@@ -91,6 +91,8 @@ static void run_share(const rett_job *jobs, size_t count, double first, double e
     const int64_t first_block = block_at(plan, first - start);
     const int64_t end_block = block_at(plan, end - start);
     start += (double)plan->volume;
+    if (i + 2 < count)
+      rett_fetch_plan(jobs[i + 2].plan);
     rett_host_job next = {0};
     if (i + 1 < count && start < end)
       next = (rett_host_job){jobs[i + 1].plan, &jobs[i + 1].operands, cold};

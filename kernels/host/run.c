@@ -30,6 +30,11 @@ size_t rett_scratch_bytes(const rett_host_plan *plan) {
                          : rett_tile_scratch_bytes(&plan->tiles);
 }
 
+void rett_fetch_plan(const rett_host_plan *plan) {
+  for (size_t at = 0; at < offsetof(rett_host_plan, tiles.axes) + RETT_LINE; at += RETT_LINE)
+    __builtin_prefetch((const void *)((uintptr_t)plan + at));
+}
+
 static rett_tile_job as_tile_job(rett_host_job job) {
   return (rett_tile_job){job.plan && !job.plan->in_strips ? &job.plan->tiles : NULL, job.operands,
                          job.cold};

@@ -17,6 +17,9 @@ rett_isa rett_widest_isa(void);
 /* The working memory of one thread, a whole number of lines. */
 size_t rett_scratch_bytes(const rett_host_plan *plan);
 
+/* Prefetches a plan, which in a batch of small tensors is a tenth of the data. */
+void rett_fetch_plan(const rett_host_plan *plan);
+
 /* Runs blocks `first` up to `end`, and may fetch the start of `next` unless its plan is NULL.
  * Both bounds move back over blocks that overlap theirs, so no two parts write the same byte.
  * `scratch` is aligned to a line. */

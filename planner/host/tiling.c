@@ -10,7 +10,8 @@ enum {
   IN_RUN = 2048,  /* what a block aims at, since shorter runs are fetched more slowly */
   EACH_RUN = 512, /* or on each side, where both are fetched */
   MIN_BLOCK = 65536,
-  MIN_SHARED_BLOCK = 16384 /* an eighth of the least that a thread is given */
+  MIN_BATCHED_BLOCK = 8192, /* one item's last block paces the fetching of the next one's first */
+  MIN_SHARED_BLOCK = 16384  /* an eighth of the least that a thread is given */
 };
 
 /* The work of covering an axis in parts: movers handle whole lines, and each part has overhead. */
@@ -214,7 +215,9 @@ void rett_group_tiles(const rett_tensor *tensor, const rett_tile *tile, rett_rou
     widen(tensor, tile, tensor->by_input, IN_RUN, MIN_BLOCK, limit, block);
   } else if (rett_may_fetch(tensor, true) || rett_may_fetch(tensor, false)) {
     widen(tensor, tile, tensor->by_output, EACH_RUN, 0, limit / 4, block);
-    widen(tensor, tile, tensor->by_input, EACH_RUN, MIN_BLOCK, limit, block);
+    widen(tensor, tile, tensor->by_input, EACH_RUN,
+          tensor->usage.batched && tensor->volume < MIN_BLOCK ? MIN_BATCHED_BLOCK : MIN_BLOCK,
+          limit, block);
   } else { /* in cache it matters more that each thread has one stretch of the output */
     widen(tensor, tile, tensor->by_output, 0, limit, limit, block);
   }
