@@ -65,6 +65,15 @@ static void scale_squares(rett_context *context, const char *in, char *to) {
 #undef SCALE
 }
 
+/* Elements that are single numbers, as where an output has gaps. */
+RETT_ALWAYS_INLINE void scale_numbers(char *out, int64_t step, const char *in, const int64_t *along,
+                                      int64_t count, const factors *by, rett_type type,
+                                      bool accumulate) {
+  const int size = rett_type_bytes(type);
+  for (int64_t i = 0; i < count; i++, out += step)
+    store_start(out, scale_start_at(out, in + along[i], 0, size, by, type, accumulate), size);
+}
+
 RETT_ALWAYS_INLINE void scale_elements_of(rett_context *context, const char *in, char *to,
                                           rett_type type, bool accumulate) {
   const factors by = make_factors(context->scaling, type);
@@ -80,6 +89,12 @@ RETT_ALWAYS_INLINE void scale_elements_of(rett_context *context, const char *in,
        origin++) {
     const char *source = in + context->tables[RETT_ORIGINS_IN][origin] + skipped;
     char *target = to + context->tables[RETT_ORIGINS_TO][origin] + skipped;
+    if (bytes == rett_type_bytes(type)) {
+      rett_fetch_ahead(&fetch, length * bytes);
+      scale_numbers(target + first * step, step, source, along + first, length - first, &by, type,
+                    accumulate);
+      continue;
+    }
     for (int64_t i = first; i < length; i++)
       scale_row(target + i * step, source + along[i], bytes, &by, type, accumulate, &fetch);
   }

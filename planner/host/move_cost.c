@@ -110,7 +110,10 @@ static void count_gathering(rett_tally *tally, int size, const rett_moves *moves
   const float apart = to.rank ? (float)rett_smaller(to.axes[0].stride, RETT_LINE) / RETT_LINE : 1;
   COUNT(CROWDED_ROW,
         (float)to.rows * apart * rett_doublings(rett_overload(&to, to.rows, rett_first_cache)));
-  if (tally->tensor->usage.type != RETT_BYTES)
+  const rett_type type = tally->tensor->usage.type;
+  if (type != RETT_BYTES && size == rett_type_bytes(type))
+    COUNT(SCALE, elements);
+  else if (type != RETT_BYTES)
     rett_count_scaling(tally, elements, size);
 }
 
