@@ -86,4 +86,10 @@ static inline float rett_doublings(float overload) {
   return overload > 1 ? log2f(overload) : 0;
 }
 
+/* How badly rows that are visited in turn lose their pages from both TLBs between visits. */
+static inline float rett_lost_pages(const rett_lattice *lattice, int64_t rows) {
+  return rows < RETT_NEAR_PAGES ? 0
+                                : rett_doublings(2 * rett_overload(lattice, rows, rett_second_tlb));
+}
+
 #endif

@@ -52,6 +52,7 @@ static void count_moving(rett_tally *tally, const rett_strip_plan *plan, const r
   COUNT(SCALE, tally->tensor->usage.type != RETT_BYTES ? columns : 0);
   COUNT(CROWDED_READ, lines * rett_doublings(overload));
   COUNT(TALL_LOAD, plan->band_rows > RETT_NEAR_PAGES ? lines : 0);
+  COUNT(LOST_LINE, lines * rett_lost_pages(rows, plan->band_rows));
   /* Where a turn leaves lines half read, they must last through the whole band. */
   const int in_use = RETT_TURN * size < RETT_LINE ? plan->band_rows : plan->strip_rows;
   if (plan->mover != RETT_SQUARE)

@@ -11,7 +11,8 @@ static void find_runs(const rett_tensor *tensor, const rett_tile *tile, const re
                           rett_block_extent(tensor, tile, block, axis));
 }
 
-static void count_reading(rett_tally *tally, const rett_tile *tile, const rett_block *block) {
+static void count_reading(rett_tally *tally, const rett_tile *tile, const rett_block *block,
+                          rett_route route) {
   const rett_tensor *tensor = tally->tensor;
   const float lines = (float)tile->bytes / RETT_LINE;
   const float rows = (float)tile->bytes / (float)tile->in_row_bytes;
@@ -24,12 +25,14 @@ static void count_reading(rett_tally *tally, const rett_tile *tile, const rett_b
   tally->repeats *= block->count / tile->count;
   COUNT(READ_REGION, block->in.regions);
   COUNT(READ_RUN, block->in.count);
+  rett_lattice starts;
+  rett_empty_lattice(&starts);
   if (rett_may_fetch(tensor, true)) {
-    rett_lattice starts;
     find_runs(tensor, tile, block, &starts);
     rett_count_fetching(tally, &starts, block->in.count, block->in.bytes);
   }
   tally->repeats = repeats;
+  COUNT(LOST_ROW, route == RETT_STREAMED ? rows * rett_lost_pages(&starts, (int64_t)rows) : 0);
 }
 
 /* The rows of a tile, and then of the tiles beside it in a block. */
@@ -53,7 +56,7 @@ void rett_count_walk(rett_tally *tally, const rett_tile *tile, const rett_block 
   const float blocks = block->count / tile->count;
   const bool ragged = !rett_rows_are_lines(tensor, tile);
   rett_lattice starts;
-  count_reading(tally, tile, block);
+  count_reading(tally, tile, block, route);
   if (route != RETT_DIRECT) {
     find_output_rows(tensor, tile, block, &starts);
     COUNT(BUFFER_LINE, lines * (float)(4 >> tensor->cpu->isa));
