@@ -7,11 +7,11 @@
 enum { AIM = 1, ROUTE, MOVER }; /* a recipe's settings */
 
 /* Small tiles suit tensors in memory, and large ones those in cache. */
-static const rett_tile_aim aims[] = {{128, 64, 2048},     {256, 64, 4096},    {512, 64, 4096},
-                                     {1024, 64, 4096},    {2048, 64, 4096},   {128, 256, 8192},
-                                     {256, 128, 8192},    {512, 256, 16384},  {256, 32, 2048},
-                                     {512, 128, 8192},    {512, 512, 32768},  {1024, 1024, 131072},
-                                     {512, 4096, 196608}, {4096, 256, 131072}};
+static const rett_tile_aim aims[] = {{128, 64, 2048},     {256, 64, 4096},     {512, 64, 4096},
+                                     {1024, 64, 4096},    {2048, 64, 4096},    {128, 256, 8192},
+                                     {256, 128, 8192},    {512, 256, 16384},   {256, 32, 2048},
+                                     {512, 128, 8192},    {512, 512, 32768},   {1024, 1024, 131072},
+                                     {512, 4096, 196608}, {4096, 256, 131072}, {65536, 64, 65536}};
 enum { AIM_COUNT = sizeof aims / sizeof aims[0] };
 
 static void offer_tile(rett_ranking *list, const rett_tensor *tensor, const rett_tile *tile,
