@@ -24,7 +24,7 @@ typedef struct {
 
 static inline rett_tally rett_start_tally(const rett_tensor *tensor, rett_route route) {
   if (route == RETT_STREAMED)
-    return (rett_tally){tensor, RETT_PAST_CACHES, RETT_PAST_CACHES, 1, 0, NULL};
+    return (rett_tally){tensor, tensor->stream_level, tensor->stream_level, 1, 0, NULL};
   return (rett_tally){tensor, tensor->in_level, tensor->out_level, 1, 0, NULL};
 }
 

@@ -16,6 +16,10 @@ static void measure_tensor(rett_tensor *tensor) {
                                : RETT_IN_PRIVATE_CACHE;
   tensor->in_level = rett_may_fetch(tensor, true) ? RETT_IN_MEMORY : cache;
   tensor->out_level = rett_may_fetch(tensor, false) ? RETT_IN_MEMORY : cache;
+  /* A streamed output leaves the input all three parts of the shared cache. */
+  const bool input_fits =
+      !tensor->usage.batched && rett_span_bytes(input) <= 3 * tensor->cpu->shared_cache;
+  tensor->stream_level = input_fits ? RETT_STREAMED_FROM_CACHE : RETT_STREAMED_FROM_MEMORY;
 }
 
 void rett_open_tensor(const rett_task *task, rett_tensor *tensor) {

@@ -8,7 +8,8 @@ typedef enum {
   RETT_IN_PRIVATE_CACHE,
   RETT_IN_SHARED_CACHE,
   RETT_IN_MEMORY,
-  RETT_PAST_CACHES, /* for all that a streaming plan does */
+  RETT_STREAMED_FROM_CACHE, /* these two are for all that a streaming plan does */
+  RETT_STREAMED_FROM_MEMORY,
   RETT_LEVELS
 } rett_level;
 
@@ -20,7 +21,7 @@ typedef struct {
   int64_t volume;
   int64_t in_end;
   bool distant_input, distant_output; /* it spans too much to be in cache */
-  rett_level in_level, out_level;
+  rett_level in_level, out_level, stream_level;
   int threads;
   int rank;
   uint8_t by_input[RETT_HOST_MAX_AXES], by_output[RETT_HOST_MAX_AXES];

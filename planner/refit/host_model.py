@@ -15,7 +15,7 @@ from timings import Floats, Timings
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "host" / "weights.def"
 WEIGHTS = re.compile(r"^(RETT_EVENT\(\w+, )(?P<weights>[^)]+)", re.MULTILINE)
-LEVELS = 4
+LEVELS = 5
 NEAR_BEST = 0.2
 NOISE = 0.06  # errors beyond this count in proportion, not squared
 LEVEL_WEIGHT = 0.5  # of an error that all of a case's candidates share, and so changes no choice
