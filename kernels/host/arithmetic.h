@@ -112,21 +112,21 @@ RETT_ALWAYS_INLINE vector narrow(vector low, vector high, rett_type type) {
   return load_vector(bits);
 }
 
-/* Cases of a switch on the type, each of which runs `call(type)` with a constant. */
-#define CASE_OF(type, call)                                                                        \
+/* Cases of a switch on the type, each of which runs `call(arguments..., type)` with a constant. */
+#define CASE_OF(type, call, ...)                                                                   \
   case type:                                                                                       \
-    call(type);                                                                                    \
+    call(__VA_ARGS__, type);                                                                       \
     break
-#define WIDE_CASES(call)                                                                           \
-  CASE_OF(RETT_FLOAT32, call);                                                                     \
-  CASE_OF(RETT_FLOAT64, call);                                                                     \
-  CASE_OF(RETT_COMPLEX64, call);                                                                   \
+#define WIDE_CASES(...)                                                                            \
+  CASE_OF(RETT_FLOAT32, __VA_ARGS__);                                                              \
+  CASE_OF(RETT_FLOAT64, __VA_ARGS__);                                                              \
+  CASE_OF(RETT_COMPLEX64, __VA_ARGS__);                                                            \
   default:                                                                                         \
-    call(RETT_COMPLEX128)
-#define ALL_CASES(call)                                                                            \
-  CASE_OF(RETT_FLOAT16, call);                                                                     \
-  CASE_OF(RETT_BFLOAT16, call);                                                                    \
-  WIDE_CASES(call)
+    CASE_OF(RETT_COMPLEX128, __VA_ARGS__)
+#define ALL_CASES(...)                                                                             \
+  CASE_OF(RETT_FLOAT16, __VA_ARGS__);                                                              \
+  CASE_OF(RETT_BFLOAT16, __VA_ARGS__);                                                             \
+  WIDE_CASES(__VA_ARGS__)
 
 /* `old` counts only with `accumulate`. */
 RETT_ALWAYS_INLINE vector scale_vector(vector in, vector old, const factors *by, rett_type type,

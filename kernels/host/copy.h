@@ -25,11 +25,14 @@ RETT_ALWAYS_INLINE void copy_line(char *to, const char *from) {
   copy_fixed(to, from, RETT_LINE);
 }
 
+RETT_ALWAYS_INLINE int64_t place_in_line(const char *address) {
+  return (int64_t)((uintptr_t)address % RETT_LINE);
+}
+
 /* Copies a line or more, with every store but the first and last aligned. */
 RETT_ALWAYS_INLINE void copy_long(char *to, const char *from, int64_t bytes) {
   copy_line(to, from);
-  for (int64_t at = RETT_LINE - (int64_t)((uintptr_t)to % RETT_LINE); at < bytes - RETT_LINE;
-       at += RETT_LINE)
+  for (int64_t at = RETT_LINE - place_in_line(to); at < bytes - RETT_LINE; at += RETT_LINE)
     copy_line(to + at, from + at);
   copy_line(to + bytes - RETT_LINE, from + bytes - RETT_LINE);
 }

@@ -6,6 +6,11 @@
 #include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
 
+/* Passes a kernel whether to accumulate, as a constant after its other arguments. */
+#define WITH_ACCUMULATE(kernel, context, ...)                                                      \
+  ((context)->scaling->accumulate ? kernel(context, __VA_ARGS__, true)                             \
+                                  : kernel(context, __VA_ARGS__, false))
+
 RETT_ALWAYS_INLINE vector scale_at(const char *out, const char *in, int64_t at, const factors *by,
                                    rett_type type, bool accumulate) {
   return scale_vector(load_vector(in + at), accumulate ? load_vector(out + at) : (vector){0}, by,
@@ -65,11 +70,7 @@ RETT_ALWAYS_INLINE void scale_rows_of(rett_context *context, const rett_rows *ro
 }
 
 static void scale_rows(rett_context *context, const rett_rows *rows) {
-#define SCALE(type)                                                                                \
-  context->scaling->accumulate ? scale_rows_of(context, rows, type, true)                          \
-                               : scale_rows_of(context, rows, type, false)
-  switch (context->scaling->type) { ALL_CASES(SCALE); }
-#undef SCALE
+  switch (context->scaling->type) { ALL_CASES(WITH_ACCUMULATE, scale_rows_of, context, rows); }
 }
 
 RETT_ALWAYS_INLINE void scale_buffer_of(const rett_context *context, char *buffer, rett_type type) {
@@ -78,9 +79,7 @@ RETT_ALWAYS_INLINE void scale_buffer_of(const rett_context *context, char *buffe
 }
 
 static void scale_buffer(rett_context *context, char *buffer) {
-#define SCALE(type) scale_buffer_of(context, buffer, type)
-  switch (context->scaling->type) { ALL_CASES(SCALE); }
-#undef SCALE
+  switch (context->scaling->type) { ALL_CASES(scale_buffer_of, context, buffer); }
 }
 
 #endif

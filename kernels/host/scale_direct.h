@@ -58,11 +58,9 @@ RETT_ALWAYS_INLINE void scale_squares_of(rett_context *context, const char *in, 
 
 /* For elements that are single numbers of 4 bytes or more. */
 static void scale_squares(rett_context *context, const char *in, char *to) {
-#define SCALE(type)                                                                                \
-  context->scaling->accumulate ? scale_squares_of(context, in, to, type, true)                     \
-                               : scale_squares_of(context, in, to, type, false)
-  switch (context->scaling->type) { WIDE_CASES(SCALE); }
-#undef SCALE
+  switch (context->scaling->type) {
+    WIDE_CASES(WITH_ACCUMULATE, scale_squares_of, context, in, to);
+  }
 }
 
 /* Elements that are single numbers, as where an output has gaps. */
@@ -102,11 +100,9 @@ RETT_ALWAYS_INLINE void scale_elements_of(rett_context *context, const char *in,
 }
 
 static void scale_elements(rett_context *context, const char *in, char *to) {
-#define SCALE(type)                                                                                \
-  context->scaling->accumulate ? scale_elements_of(context, in, to, type, true)                    \
-                               : scale_elements_of(context, in, to, type, false)
-  switch (context->scaling->type) { ALL_CASES(SCALE); }
-#undef SCALE
+  switch (context->scaling->type) {
+    ALL_CASES(WITH_ACCUMULATE, scale_elements_of, context, in, to);
+  }
 }
 
 #endif

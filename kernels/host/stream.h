@@ -6,10 +6,6 @@
 #include "kernels/host/copy.h"
 #include "kernels/host/kernels.h"
 
-RETT_ALWAYS_INLINE int64_t place_in_line(const char *address) {
-  return (int64_t)((uintptr_t)address % RETT_LINE);
-}
-
 RETT_ALWAYS_INLINE void stream_line(char *out, const char *from) {
   RETT_UNROLL
   for (int at = 0; at < RETT_LINE; at += VECTOR_BYTES)

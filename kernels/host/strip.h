@@ -162,12 +162,13 @@ static void band_square(rett_band *band) {
     stream_band(band, 0, 16, RETT_SQUARE, RETT_BYTES);
 }
 
+RETT_ALWAYS_INLINE void scale_band_of(rett_band *band, rett_type type) {
+  stream_band(band, 0, rett_type_bytes(type), rett_scaling_mover(rett_type_bytes(type)), type);
+}
+
 /* Elements that are single numbers. */
 static void band_scale(rett_band *band) {
-#define SCALE(type)                                                                                \
-  stream_band(band, 0, rett_type_bytes(type), rett_scaling_mover(rett_type_bytes(type)), type)
-  switch (band->scaling->type) { ALL_CASES(SCALE); }
-#undef SCALE
+  switch (band->scaling->type) { ALL_CASES(scale_band_of, band); }
 }
 
 RETT_ALWAYS_INLINE void stream_elements(rett_band *band, bool opens, bool closes) {

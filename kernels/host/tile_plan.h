@@ -98,4 +98,14 @@ typedef struct {
   rett_host_axis axes[RETT_HOST_MAX_AXES]; /* in the order that blocks are walked */
 } rett_tile_plan;
 
+/* Whether a mover's inner loop follows the input. */
+static inline bool rett_goes_across(rett_mover mover) {
+  return mover == RETT_WIDE_STORE || mover == RETT_HALF_LANE;
+}
+
+/* Vectors from one row to the next between the two-pass mover's passes. Odd, to use every set. */
+static inline int64_t rett_halfway_pitch(int64_t along, int vector_elements, int lanes) {
+  return rett_steps(along, vector_elements) * lanes + 1;
+}
+
 #endif

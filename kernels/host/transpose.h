@@ -63,14 +63,10 @@ RETT_ALWAYS_INLINE void go_along(const patch_grid *grid, int64_t origin, int64_t
   }
 }
 
-RETT_ALWAYS_INLINE bool goes_across(rett_mover mover) {
-  return mover == RETT_WIDE_STORE || mover == RETT_HALF_LANE;
-}
-
 RETT_ALWAYS_INLINE void go_by_origin(const patch_grid *grid, rett_fetch *fetch, bool each_patch,
                                      int size, rett_mover mover) {
   for (int64_t origin = grid->first_origin; origin < grid->origins; origin++)
-    if (goes_across(mover))
+    if (rett_goes_across(mover))
       go_across(grid, origin, fetch, each_patch, size, mover);
     else
       for (int64_t top = grid->first_row; top < grid->rows; top += RETT_TALLEST_LOOP)
@@ -98,7 +94,7 @@ RETT_ALWAYS_INLINE void transpose_tile(rett_context *context, const char *in, ch
                            nests[RETT_ALONG_IN].length,
                            columns};
   const int64_t loop_bytes =
-      size * (goes_across(mover)
+      size * (rett_goes_across(mover)
                   ? patch_rows(size, mover) * columns
                   : patch_columns(size, mover) * rett_smaller(grid.rows, RETT_TALLEST_LOOP));
   rett_fetch fetch = context->fetch;

@@ -51,7 +51,7 @@ RETT_ALWAYS_INLINE void two_pass_tile(rett_context *context, const char *in, cha
   const int64_t across_first = context->done[RETT_ACROSS];
   const int64_t along_end = nests[RETT_ALONG_IN].length;
   const int64_t across_end = nests[RETT_ACROSS_TO].length;
-  const int64_t pitch = rett_steps(along_end, wide) * LANES + 1; /* odd, to use every set */
+  const int64_t pitch = rett_halfway_pitch(along_end, wide, LANES);
   for (int64_t origin = context->done[RETT_ORIGINS]; origin < nests[RETT_ORIGINS_IN].length;
        origin++) {
     const char *source = in + context->tables[RETT_ORIGINS_IN][origin];

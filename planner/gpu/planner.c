@@ -1,5 +1,6 @@
 /* Enumerates the GPU candidates, asks for their occupancy, and ranks them by predicted time. */
 #include "planner/gpu/candidate.h"
+#include "planner/ranking.h"
 
 /* The bytes that boxes aim at, doubling from the least to the most. */
 typedef struct {
@@ -18,8 +19,7 @@ enum { MAX_BOXES = 7 * 3 * 2 * 2 }; /* rows, sizes, cuts and windows of the full
 typedef struct {
   const rett_task *task;
   const search *scope;
-  rett_candidate *ranked;
-  int count, capacity;
+  rett_ranking best;
   uint64_t seen[MAX_BOXES]; /* different recipes often lead to one box */
   int boxes;
 } ranking;
@@ -43,20 +43,11 @@ static int resident_blocks(const rett_task *task, int kind, int unit, int shared
   return blocks >= 0 ? blocks : estimate_occupancy(hardware, rounded);
 }
 
-static bool would_rank(const ranking *list, float seconds) {
-  return list->count < list->capacity || seconds < list->ranked[list->capacity - 1].seconds;
-}
-
 static void insert(ranking *list, const rett_recipe *recipe, float seconds, int resident) {
   const rett_gpu_hardware *hardware = list->task->hardware;
-  if (!would_rank(list, seconds))
-    return;
-  int place = list->count < list->capacity ? list->count++ : list->capacity - 1;
-  for (; place > 0 && list->ranked[place - 1].seconds > seconds; place--)
-    list->ranked[place] = list->ranked[place - 1];
   const float occupancy =
       (float)(resident * RETT_GPU_THREADS) / (float)hardware->threads_per_processor;
-  list->ranked[place] = (rett_candidate){*recipe, seconds, occupancy};
+  rett_rank(&list->best, (rett_candidate){*recipe, seconds, occupancy});
 }
 
 static void offer_trivial(ranking *list) {
@@ -103,7 +94,7 @@ static void offer_box(ranking *list, rett_recipe *recipe, rett_box *box) {
     recipe->settings[RETT_RECIPE_COLUMNS_FIRST] = box->columns_first = columns_first;
     rett_box_traffic(task, box, &cost);
     recipe->settings[RETT_RECIPE_READS_AHEAD] = box->reads_ahead;
-    if (!would_rank(list, rett_cost_seconds(&cost)))
+    if (!rett_would_rank(&list->best, rett_cost_seconds(&cost)))
       continue;
     if (conflicts == 0) {
       conflicts = rett_box_avoid_conflicts(box);
@@ -132,16 +123,15 @@ static int rank(const rett_task *task, rett_candidate *ranked, int capacity) {
   list.task = task;
   const search *scope = list.scope =
       rett_missed_share(task) < QUICK_SEARCH_MISSES ? &quick_search : &full_search;
-  list.ranked = ranked;
-  list.capacity = capacity;
-  list.count = list.boxes = 0;
+  list.best = (rett_ranking){ranked, 0, capacity};
+  list.boxes = 0;
   offer_trivial(&list);
   rett_runs runs;
   rett_box_runs(task, &runs);
   for (int box_bytes = scope->smallest_box; box_bytes <= scope->largest_box; box_bytes *= 2)
     for (int row_bytes = scope->shortest_row; row_bytes <= scope->longest_row; row_bytes *= 2)
       offer_boxes(&list, &runs, row_bytes, box_bytes);
-  return list.count;
+  return list.best.count;
 }
 
 const rett_planner rett_gpu_planner = {rank, rett_gpu_build, rett_gpu_describe};

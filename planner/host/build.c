@@ -52,7 +52,7 @@ static void add_mover(rett_tile_plan *plan, const rett_moves *moves) {
   if (moves->mover == RETT_TWO_PASS) {
     const int width = rett_mover_bytes(moves->mover, moves->isa);
     const int side = width / plan->element_bytes;
-    const int64_t vectors = (rett_steps(moves->along, side) << moves->isa) + 1;
+    const int64_t vectors = rett_halfway_pitch(moves->along, side, 1 << moves->isa);
     plan->halfway_bytes =
         (int32_t)(rett_steps(moves->across, side) * (side >> moves->isa) * vectors * width);
   }

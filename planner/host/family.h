@@ -3,26 +3,13 @@
 #define RETT_PLANNER_HOST_FAMILY_H
 
 #include "planner/host/cost.h"
+#include "planner/ranking.h"
 
 /* A recipe's first setting is its family. The others are the family's own. */
 enum { RETT_IN_TILES, RETT_IN_STRIPS };
 
-/* The best candidates so far, best first. */
-typedef struct {
-  rett_candidate *ranked;
-  int count, capacity;
-} rett_ranking;
-
 static inline void rett_offer(rett_ranking *list, rett_recipe recipe, float nanoseconds) {
-  const float seconds = nanoseconds * 1e-9F;
-  int place = list->count;
-  if (list->count < list->capacity)
-    list->count++;
-  for (; place > 0 && list->ranked[place - 1].seconds > seconds; place--)
-    if (place < list->capacity)
-      list->ranked[place] = list->ranked[place - 1];
-  if (place < list->capacity)
-    list->ranked[place] = (rett_candidate){recipe, seconds, 1};
+  rett_rank(list, (rett_candidate){recipe, nanoseconds * 1e-9F, 1});
 }
 
 typedef struct {

@@ -68,7 +68,7 @@ static void count_transposing(rett_tally *tally, int size, const rett_moves *mov
   const int64_t over = rett_steps(moves->across, mover == RETT_WIDE_STORE ? side : wide);
   const float vectors = (float)(moves->origins * down * over * side);
   const int64_t loops = mover == RETT_TWO_PASS ? (down << moves->isa) + (over * side >> moves->isa)
-                        : mover == RETT_WIDE_STORE || mover == RETT_HALF_LANE
+                        : rett_goes_across(mover)
                             ? down
                             : over * rett_steps(moves->along, RETT_TALLEST_LOOP);
   COUNT(LOOP, moves->origins * loops);

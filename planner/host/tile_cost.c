@@ -18,7 +18,6 @@ static void count_reading(rett_tally *tally, const rett_tile *tile, const rett_b
   const float rows = (float)tile->bytes / (float)tile->in_row_bytes;
   COUNT(TILE, 1);
   COUNT(SPILL, tile->is_large ? 0 : lines * (float)tile->bytes / RETT_FIRST_CACHE_BYTES);
-  COUNT(LARGE_TILE, tile->is_large ? lines : 0);
   COUNT(READ_ROW, rows);
   COUNT(FAR_ROW, rows > RETT_NEAR_PAGES && !tile->is_large ? rows - RETT_NEAR_PAGES : 0);
   const float repeats = tally->repeats;
