@@ -43,11 +43,23 @@ static bool streams(const rett_host_plan *plan) {
   return plan->in_strips || plan->tiles.route == RETT_STREAMED;
 }
 
+/* Strips always do. */
+static bool fetches(const rett_host_plan *plan) {
+  return plan->in_strips || plan->tiles.nests[RETT_RUNS_IN].length > 0;
+}
+
+static rett_tile_plan tiles_of(rett_host_plan plan) {
+  ck_assert(!plan.in_strips);
+  return plan.tiles;
+}
+
 START_TEST(only_large_outputs_are_streamed) {
   const rett_host_plan large = plan_for(4, "7001,9001", "1,0", &cpus[_i]);
   ck_assert(streams(&large));
+  ck_assert(fetches(&large));
   const rett_host_plan small = plan_for(4, "701,901", "1,0", &cpus[_i]);
   ck_assert(!streams(&small));
+  ck_assert(!fetches(&small));
 }
 END_TEST
 
@@ -58,7 +70,7 @@ START_TEST(a_block_of_a_large_array_is_fetched_but_not_streamed) {
   c.in_strides[1] = 50001;
   const rett_host_plan plan = plan_case(&c, &cpus[_i]);
   ck_assert(!streams(&plan));
-  ck_assert_int_gt(plan.tiles.nests[RETT_RUNS_IN].length, 0);
+  ck_assert(fetches(&plan));
 }
 END_TEST
 
@@ -68,14 +80,14 @@ START_TEST(an_output_with_gaps_between_its_elements_gets_no_buffer) {
     c.has_out_strides = true;
     c.out_strides[0] = 2;
     c.out_strides[1] = 12000;
-    ck_assert_int_eq(plan_case(&c, &cpus[_i]).tiles.route, RETT_DIRECT);
+    ck_assert_int_eq(tiles_of(plan_case(&c, &cpus[_i])).route, RETT_DIRECT);
   }
 }
 END_TEST
 
 START_TEST(rows_that_share_cache_sets_are_moved_in_two_passes) {
-  ck_assert_int_eq(plan_for(2, "2048,2048", "1,0", &cpus[0]).tiles.mover, RETT_TWO_PASS);
-  ck_assert_int_eq(plan_for(1, "2048,2048", "1,0", &cpus[0]).tiles.mover, RETT_TWO_PASS);
+  ck_assert_int_eq(tiles_of(plan_for(2, "2048,2048", "1,0", &cpus[0])).mover, RETT_TWO_PASS);
+  ck_assert_int_eq(tiles_of(plan_for(1, "2048,2048", "1,0", &cpus[0])).mover, RETT_TWO_PASS);
 }
 END_TEST
 
@@ -95,12 +107,13 @@ START_TEST(output_rows_that_share_a_channel_get_several_lines_at_once) {
 END_TEST
 
 START_TEST(short_axes_are_vectorised) {
-  ck_assert_int_eq(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i]).tiles.mover, RETT_SHUFFLE);
-  ck_assert_int_eq(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i]).tiles.mover, RETT_SHUFFLE);
-  ck_assert_int_eq(plan_for(2, "2,3,1000000", "1,0,2", &cpus[_i]).tiles.mover, RETT_SHUFFLE);
-  ck_assert_int_eq(plan_for(1, "3,1920,1080", "0,2,1", &cpus[_i]).tiles.mover, RETT_WIDE_STORE);
-  ck_assert_int_ne(plan_for(2, "3,4,3,2,5,3,4,2,3,4", "9,8,7,6,5,4,3,2,1,0", &cpus[_i]).tiles.mover,
-                   RETT_GATHER);
+  ck_assert_int_eq(tiles_of(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i])).mover, RETT_SHUFFLE);
+  ck_assert_int_eq(tiles_of(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i])).mover, RETT_SHUFFLE);
+  ck_assert_int_eq(tiles_of(plan_for(2, "2,3,1000000", "1,0,2", &cpus[_i])).mover, RETT_SHUFFLE);
+  ck_assert_int_eq(tiles_of(plan_for(1, "3,1920,1080", "0,2,1", &cpus[_i])).mover, RETT_WIDE_STORE);
+  ck_assert_int_ne(
+      tiles_of(plan_for(2, "3,4,3,2,5,3,4,2,3,4", "9,8,7,6,5,4,3,2,1,0", &cpus[_i])).mover,
+      RETT_GATHER);
 }
 END_TEST
 
