@@ -57,6 +57,7 @@ static void describe_host(void) {
   if (forced && *forced)
     force_isa(forced);
   cpu.permutes_bytes = cpu.isa > RETT_BASELINE || strcmp(isa_names[cpu.isa], "neon") == 0;
+  cpu.fetching = rett_best_fetching();
   cpu.threads = count_threads(INFINITY);
   cpu.private_cache = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 2 << 20);
   cpu.shared_cache = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 32 << 20) / 3; /* input, output, the rest */

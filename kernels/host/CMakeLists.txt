@@ -13,7 +13,7 @@ function(librett_add_kernel_set source)
     COMPILE_OPTIONS "-fno-trapping-math;-ftree-vectorize;${ARGN}")
 endfunction()
 
-target_sources(librett PRIVATE run.c run_strips.c run_tiles.c walk.c)
+target_sources(librett PRIVATE fetch.c run.c run_strips.c run_tiles.c walk.c)
 librett_add_kernel_set(baseline.c)
 
 check_symbol_exists(__x86_64__ "" LIBRETT_X86)

@@ -18,6 +18,12 @@ enum {
 /* Each instruction set has twice the vector width of the one before. */
 typedef enum { RETT_BASELINE, RETT_AVX2, RETT_AVX512, RETT_ISA_COUNT } rett_isa;
 
+/* How a block is prefetched. Most cores keep memory busy only by following several runs at once. */
+typedef enum {
+  RETT_FETCH_SPREAD,  /* several runs at once, into the second-level cache */
+  RETT_FETCH_IN_ORDER /* run by run, into the first */
+} rett_fetching;
+
 typedef enum {
   RETT_GATHER,     /* element by element */
   RETT_SHUFFLE,    /* each output vector is picked from a few input vectors */

@@ -1,4 +1,4 @@
-/* Prefetches the next block, run by run, at the pace of the work on this one. Hardware prefetchers
+/* Prefetches the next block at the pace of the work on this one. Hardware prefetchers
  * cannot follow a tile's many short runs, and without this a transpose runs at half the speed. */
 #ifndef RETT_KERNELS_HOST_FETCH_H
 #define RETT_KERNELS_HOST_FETCH_H
@@ -13,18 +13,24 @@ enum { RETT_FETCH_UNIT = 1 << 16 }; /* the credit that fetches one stretch */
 typedef struct {
   const int64_t *next, *end; /* addresses of stretches */
   int64_t rate, credit;
+  rett_fetching style;
 } rett_fetch;
 
-/* Paces a list to end with `work` bytes of work. */
-static inline rett_fetch rett_pace_fetch(const int64_t *list, const int64_t *end, int64_t work) {
-  return (rett_fetch){list, end, ((end - list) * RETT_FETCH_UNIT + work - 1) / work, 0};
-}
+/* Paces a list to end with `work` bytes of work. It needs room for as many entries again. */
+rett_fetch rett_pace_fetch(int64_t *list, int64_t length, int64_t work, rett_fetching style);
 
 RETT_ALWAYS_INLINE void rett_fetch_next(rett_fetch *fetch) {
+  enum { SECOND_LEVEL = 2, FIRST_LEVEL = 3 };
   const uintptr_t stretch = (uintptr_t)*fetch->next++;
-  RETT_UNROLL
-  for (int at = 0; at < RETT_STRETCH; at += RETT_LINE)
-    __builtin_prefetch((const void *)(stretch + at));
+  if (fetch->style == RETT_FETCH_SPREAD) {
+    RETT_UNROLL
+    for (int at = 0; at < RETT_STRETCH; at += RETT_LINE)
+      __builtin_prefetch((const void *)(stretch + at), 0, SECOND_LEVEL);
+  } else {
+    RETT_UNROLL
+    for (int at = 0; at < RETT_STRETCH; at += RETT_LINE)
+      __builtin_prefetch((const void *)(stretch + at), 0, FIRST_LEVEL);
+  }
 }
 
 /* Reports `bytes` of work. */

@@ -8,7 +8,7 @@
 #include "kernels/host/transpose.h"
 #include "kernels/host/two_pass.h"
 
-#if VECTOR_BYTES == 64
+#if VECTOR_BYTES > 16
 #include "kernels/host/strip.h"
 #endif
 
@@ -24,7 +24,7 @@ const rett_kernels KERNEL_SET = {
     .scale = scale_rows,
     .store = store_rows,
     .stream = stream_rows,
-#if VECTOR_BYTES == 64
+#if VECTOR_BYTES > 16
     .band = {[RETT_GATHER] = band_gather,
              [RETT_WIDE_STORE] = band_wide_store,
              [RETT_SQUARE] = band_square,

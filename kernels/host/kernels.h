@@ -29,7 +29,8 @@ typedef struct {
   const int64_t *across; /* the output offsets of the columns */
   char *carried;         /* a line for each column: its last bytes so far */
   int64_t columns, element_bytes;
-  int64_t bytes;      /* that each column gains */
+  int64_t bytes; /* that each column gains */
+  bool ragged;
   bool opens, closes; /* nothing is carried in, or nothing out; then it has one strip */
   const rett_scaling *scaling;
   rett_scraps *scraps;
@@ -69,7 +70,7 @@ typedef void rett_row_kernel(rett_context *context, const rett_rows *rows);
 typedef struct {
   rett_move_kernel *move[RETT_MOVER_COUNT];
   rett_move_kernel *move_and_scale[RETT_MOVER_COUNT]; /* only some movers can */
-  rett_band_kernel *band[RETT_MOVER_COUNT];           /* only where a vector is a line */
+  rett_band_kernel *band[RETT_MOVER_COUNT];           /* not for the baseline */
   rett_band_kernel *scale_band;
   rett_row_kernel *store, *scale, *stream;
   /* Scales in place, for `stream` to follow. */

@@ -5,6 +5,8 @@
 
 #if defined(__x86_64__)
 
+#include <cpuid.h>
+
 const rett_kernels *const rett_kernel_sets[RETT_ISA_COUNT] = {
     &rett_baseline_kernels, &rett_avx2_kernels, &rett_avx512_kernels};
 
@@ -15,12 +17,26 @@ rett_isa rett_widest_isa(void) {
   return __builtin_cpu_supports("avx2") ? RETT_AVX2 : RETT_BASELINE;
 }
 
+/* Zen 5 reaches the speed of a copy in order. */
+rett_fetching rett_best_fetching(void) {
+  enum { ZEN_5 = 0x1A - 0xF }; /* its extended family */
+  unsigned version, unused[3];
+  __builtin_cpu_init();
+  __cpuid(1, version, unused[0], unused[1], unused[2]);
+  return __builtin_cpu_is("amd") && (version >> 20 & 0xFF) >= ZEN_5 ? RETT_FETCH_IN_ORDER
+                                                                    : RETT_FETCH_SPREAD;
+}
+
 #else
 
 const rett_kernels *const rett_kernel_sets[RETT_ISA_COUNT] = {&rett_baseline_kernels};
 
 rett_isa rett_widest_isa(void) {
   return RETT_BASELINE;
+}
+
+rett_fetching rett_best_fetching(void) {
+  return RETT_FETCH_SPREAD;
 }
 
 #endif

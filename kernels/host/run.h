@@ -14,6 +14,9 @@ typedef struct {
 /* The widest instruction set that this processor runs. */
 rett_isa rett_widest_isa(void);
 
+/* The prefetching that suits it. */
+rett_fetching rett_best_fetching(void);
+
 /* The working memory of one thread, a whole number of lines. */
 size_t rett_scratch_bytes(const rett_host_plan *plan);
 

@@ -23,7 +23,7 @@ static scratch_layout lay_out(const rett_strip_plan *plan) {
   layout.across = rett_reserve(&layout.end, plan->panel_columns * sizeof(int64_t));
   layout.carried = rett_reserve(&layout.end, (size_t)plan->panel_columns * RETT_LINE);
   layout.scraps = rett_reserve(&layout.end, sizeof(rett_scraps));
-  layout.stretches = rett_reserve(&layout.end, sizeof(int64_t[RETT_MAX_STRETCHES]));
+  layout.stretches = rett_reserve(&layout.end, sizeof(int64_t[2 * RETT_MAX_STRETCHES]));
   return layout;
 }
 
@@ -111,7 +111,7 @@ static int64_t *list_stretches(const rett_strip_plan *plan, const block_place *b
 
 /* A strip that opens or closes its panel is a band of its own. */
 static void run_block(const rett_strip_plan *plan, const block_place *block, rett_band *band) {
-  const rett_kernels *kernels = rett_kernel_sets[RETT_AVX512];
+  const rett_kernels *kernels = rett_kernel_sets[plan->isa];
   rett_band_kernel *kernel =
       band->scaling->type == RETT_BYTES ? kernels->band[plan->mover] : kernels->scale_band;
   const bool closes = plan->ragged && block->ends_panel;
@@ -141,6 +141,7 @@ void rett_run_strips(const rett_strip_plan *plan, const rett_operands *operands,
   rett_band band = {.across = across,
                     .carried = scratch + layout.carried,
                     .element_bytes = plan->element_bytes,
+                    .ragged = plan->ragged,
                     .scaling = &operands->scaling,
                     .scraps = (void *)(scratch + layout.scraps)};
   band.scraps->made = 0;
@@ -157,12 +158,13 @@ void rett_run_strips(const rett_strip_plan *plan, const rett_operands *operands,
       next = find_block(plan, operands, number + 1,
                         (void *)(scratch + layout.along[(number + 1) % 2]));
       const int64_t work = (block.end_row - block.first_row) * block.columns * plan->element_bytes;
-      band.fetch = rett_pace_fetch(stretches, list_stretches(plan, &next, stretches), work);
+      const int64_t length = list_stretches(plan, &next, stretches) - stretches;
+      band.fetch = rett_pace_fetch(stretches, length, work, plan->fetching);
     } else {
       block.ends_panel = true;
     }
     run_block(plan, &block, &band);
     rett_fetch_rest(&band.fetch);
   }
-  rett_kernel_sets[RETT_AVX512]->drain(band.scraps);
+  rett_kernel_sets[plan->isa]->drain(band.scraps);
 }

@@ -22,7 +22,7 @@ static scratch_layout lay_out(const rett_tile_plan *plan) {
   layout.carried_lines = rett_reserve(&layout.end, (size_t)plan->carried_rows * RETT_LINE);
   layout.scraps = rett_reserve(&layout.end, sizeof(rett_scraps));
   /* Room for any plan's, since the next block may be another job's. */
-  layout.stretches = rett_reserve(&layout.end, sizeof(int64_t[2 * RETT_MAX_STRETCHES]));
+  layout.stretches = rett_reserve(&layout.end, sizeof(int64_t[RETT_FETCH_ROOM]));
   return layout;
 }
 

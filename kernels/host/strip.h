@@ -1,27 +1,26 @@
-/* Moves strips. Each column's vector is a line of the output or, joined with the vector that the
- * column had in the strip before, gives one. So these exist only where a vector is a line. */
+/* Moves strips. Each column's vectors are a line of the output or, joined with those that the
+ * column had in the strip before, give one. Vectors of one lane cannot be joined fast enough. */
 #ifndef RETT_KERNELS_HOST_STRIP_H
 #define RETT_KERNELS_HOST_STRIP_H
 
 #include "kernels/host/arithmetic.h"
+#include "kernels/host/join.h"
 #include "kernels/host/stream.h"
 #include "kernels/host/strip_plan.h"
 #include "kernels/host/two_pass.h"
 
-RETT_ALWAYS_INLINE void stream_next(char *start, char *carried, vector value) {
-  const int64_t kept = place_in_line(start);
-  stream_vector(start - kept, join(load_vector(carried), value, kept));
-  store_vector(carried, value);
-}
-
-RETT_ALWAYS_INLINE void turn_and_scale(const char *in, const int64_t *along, vector *turned,
+RETT_ALWAYS_INLINE void turn_and_scale(const char *in, const int64_t *along, whole_line *turned,
                                        const factors *by, int size, rett_mover mover,
                                        rett_type type) {
-  const int scaled = type == RETT_BYTES ? 0 : patch_columns(size, mover);
-  turn_patch(in, along, turned, size, mover);
   RETT_UNROLL
-  for (int i = 0; i < scaled; i++)
-    turned[i] = scale_vector(turned[i], turned[i], by, type, false);
+  for (int part = 0; part < PARTS; part++) {
+    vector rows[RETT_PIECE];
+    turn_patch(in, along + part * patch_rows(size, mover), rows, size, mover);
+    RETT_UNROLL
+    for (int i = 0; i < patch_columns(size, mover); i++)
+      turned[i].parts[part] =
+          type == RETT_BYTES ? rows[i] : scale_vector(rows[i], rows[i], by, type, false);
+  }
 }
 
 /* Whole patches of one strip in the middle of its panel. */
@@ -29,18 +28,50 @@ RETT_ALWAYS_INLINE void stream_patches(const rett_band *band, int64_t strip, int
                                        int64_t end, rett_fetch *fetch, const factors *by, int size,
                                        rett_mover mover, rett_type type) {
   const int side = patch_columns(size, mover);
+  const bool ragged = band->ragged;
   const int64_t *along = band->along + strip * (RETT_LINE / size);
   const int64_t *across = band->across + first;
   const char *in = band->in + first * size;
   char *const out = band->out + strip * RETT_LINE;
   char *carried = band->carried + first * RETT_LINE;
   for (const int64_t *stop = band->across + end; across < stop; in += side * size) {
-    vector turned[RETT_PIECE];
+    whole_line turned[RETT_PIECE];
     rett_fetch_ahead(fetch, side * RETT_LINE);
     turn_and_scale(in, along, turned, by, size, mover, type);
     RETT_UNROLL
     for (int i = 0; i < side; i++, carried += RETT_LINE)
-      stream_next(out + *across++, carried, turned[i]);
+      continue_column(out + *across++, carried, &turned[i], 1, 1, ragged);
+  }
+}
+
+/* The same for all the strips of a band, with each column's lines one after another. If columns
+ * that share a cache set take turns instead, Zen 3 streams at less than half the speed. */
+RETT_ALWAYS_INLINE void stream_columns(const rett_band *band, int64_t strips, int64_t first,
+                                       int64_t end, rett_fetch *fetch, const factors *by, int size,
+                                       rett_mover mover, rett_type type) {
+  const int side = patch_columns(size, mover);
+  const rett_band fixed = *band; /* stores could change the original, as far as a compiler knows */
+  whole_line turned[RETT_MAX_STRIPS * RETT_PIECE];
+  for (int64_t column = first; column < end;) {
+    for (int64_t strip = 0; strip < strips; strip++)
+      turn_and_scale(fixed.in + column * size, fixed.along + strip * (RETT_LINE / size),
+                     turned + strip * side, by, size, mover, type);
+    for (int i = 0; i < side; i++, column++) {
+      rett_fetch_ahead(fetch, strips * RETT_LINE);
+      continue_column(fixed.out + fixed.across[column], fixed.carried + column * RETT_LINE,
+                      turned + i, strips, side, fixed.ragged);
+    }
+  }
+}
+
+RETT_ALWAYS_INLINE void finish_lines(const vector *halfway, whole_line turned[LANES]) {
+  RETT_UNROLL
+  for (int part = 0; part < PARTS; part++) {
+    vector rows[LANES];
+    finish_rows(halfway + part * LANES, rows);
+    RETT_UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+      turned[lane].parts[part] = rows[lane];
   }
 }
 
@@ -48,8 +79,10 @@ RETT_ALWAYS_INLINE void stream_patches(const rett_band *band, int64_t strip, int
  * over each square alternates with the second over the one before, so that stores drain meanwhile.
  */
 RETT_ALWAYS_INLINE void stream_squares(rett_band *band, int64_t strips, int64_t end, int size) {
+  enum { QUARTERS = RETT_LINE / RETT_PIECE };
   const int side = RETT_PIECE / size;
-  const int wide = RETT_LINE / size;
+  const int wide = VECTOR_BYTES / size;
+  const bool ragged = band->ragged;
   vector halfway[2][RETT_LINE];
   vector *filling = halfway[0];
   vector *full = halfway[1];
@@ -58,22 +91,22 @@ RETT_ALWAYS_INLINE void stream_squares(rett_band *band, int64_t strips, int64_t 
   char *carried = NULL;
   rett_fetch fetch = band->fetch;
   for (int64_t column = 0, strip = 0; column < end || across;) {
-    for (int quarter = 0; quarter < LANES; quarter++) {
+    for (int quarter = 0; quarter < QUARTERS; quarter++) {
       if (column < end)
-        read_band(band->in + column * size, band->along + strip * wide + quarter * side,
-                  filling + quarter, LANES, size);
+        read_band(band->in + column * size, band->along + (strip * QUARTERS + quarter) * side,
+                  filling + quarter, QUARTERS, size);
       if (!across)
         continue;
-      rett_fetch_ahead(&fetch, side * RETT_LINE);
+      rett_fetch_ahead(&fetch, side * VECTOR_BYTES);
       RETT_UNROLL
-      for (int step = 0; step < side / LANES; step++) {
-        const int i = quarter * (side / LANES) + step;
-        vector turned[LANES];
-        finish_rows(full + i * LANES, turned);
+      for (int step = 0; step < side / QUARTERS; step++) {
+        const int i = quarter * (side / QUARTERS) + step;
+        whole_line turned[LANES];
+        finish_lines(full + i * QUARTERS, turned);
         RETT_UNROLL
         for (int lane = 0; lane < LANES; lane++)
-          stream_next(out + across[lane * side + i], carried + (lane * side + i) * RETT_LINE,
-                      turned[lane]);
+          continue_column(out + across[lane * side + i], carried + (lane * side + i) * RETT_LINE,
+                          &turned[lane], 1, 1, ragged);
       }
     }
     vector *const emptied = full;
@@ -101,7 +134,8 @@ RETT_ALWAYS_INLINE void stream_edge(rett_band *band, int64_t strip, int64_t firs
   char *const out = band->out + strip * RETT_LINE;
   for (int64_t column = first; column < columns;) {
     const int64_t patch = rett_smaller(column, columns - side);
-    vector turned[RETT_PIECE + 1]; /* a short piece is loaded with what follows it */
+    whole_line padded[RETT_PIECE + 2]; /* a piece is loaded with what is around it */
+    whole_line *const turned = padded + 1;
     rett_fetch_burst(&band->fetch, (patch + side - column) * bytes);
     turn_and_scale(band->in + patch * size, band->along + strip * (RETT_LINE / size), turned, by,
                    size, mover, type);
@@ -120,10 +154,13 @@ RETT_ALWAYS_INLINE void stream_band(rett_band *band, int64_t done, int size, ret
       band->opens || band->closes ? 0 : band->columns & -patch_columns(size, mover);
   const int64_t turn = strips > 1 ? RETT_TURN : whole;
   rett_fetch fetch = band->fetch;
-  for (int64_t first = done; first < whole; first += turn)
-    for (int64_t strip = 0; strip < strips; strip++)
-      stream_patches(band, strip, first, rett_smaller(first + turn, whole), &fetch, &by, size,
-                     mover, type);
+  if (PARTS > 1 && strips > 1)
+    stream_columns(band, strips, done, whole, &fetch, &by, size, mover, type);
+  else
+    for (int64_t first = done; first < whole; first += turn)
+      for (int64_t strip = 0; strip < strips; strip++)
+        stream_patches(band, strip, first, rett_smaller(first + turn, whole), &fetch, &by, size,
+                       mover, type);
   band->fetch = fetch;
   for (int64_t strip = 0; strip < strips; strip++)
     stream_edge(band, strip, whole, &by, size, mover, type);
@@ -145,7 +182,7 @@ static void band_wide_store(rett_band *band) {
 static void band_two_pass(rett_band *band) {
   const int64_t strips = band->bytes / RETT_LINE;
   const int64_t whole =
-      band->opens || band->closes ? 0 : band->columns & -(RETT_LINE / band->element_bytes);
+      band->opens || band->closes ? 0 : band->columns & -(VECTOR_BYTES / band->element_bytes);
   if (band->element_bytes == 1)
     stream_squares(band, strips, whole, 1);
   else

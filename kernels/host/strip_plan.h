@@ -11,7 +11,10 @@
 
 #include "kernels/host/basics.h"
 
-enum { RETT_TURN = 16 }; /* columns, after which the next strip of a band has its turn */
+enum {
+  RETT_MAX_STRIPS = 4, /* in a band */
+  RETT_TURN = 16       /* columns, after which the next strip of a band has its turn */
+};
 
 typedef struct {
   int64_t extent, in, out;
@@ -24,7 +27,7 @@ typedef struct {
   int32_t element_bytes;
   int32_t strip_rows, band_rows, block_rows, panel_columns;
   bool ragged; /* columns may start or end inside a line */
-  uint8_t mover;
+  uint8_t isa, fetching, mover;
   uint8_t column_rank, row_rank, rank;
   rett_strip_digit digits[RETT_HOST_MAX_AXES]; /* of a column, of a row, then of a matrix */
 } rett_strip_plan;

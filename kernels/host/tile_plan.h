@@ -88,7 +88,7 @@ typedef struct {
   bool ragged;                        /* streamed rows may start or end inside a line */
   int32_t halfway_bytes;              /* between the passes of the two-pass mover */
   bool distant_input, distant_output; /* fetched even in a job that is not cold */
-  uint8_t isa, route, mover;
+  uint8_t isa, fetching, route, mover;
   uint8_t mover_isa; /* narrower than `isa` where that suits short runs */
   rett_nest nests[RETT_TABLE_COUNT];
   rett_loop loops[RETT_HOST_MAX_LOOPS];

@@ -89,7 +89,7 @@ static int64_t *list_stretches(const rett_tile_plan *plan, rett_table table, con
 }
 
 rett_fetch rett_aim_fetch(const rett_tile_job *job, const int64_t *block, int64_t work,
-                          int64_t stretches[2 * RETT_MAX_STRETCHES]) {
+                          int64_t stretches[RETT_FETCH_ROOM]) {
   const rett_tile_plan *plan = job->plan;
   if (!plan || !(plan->nests[RETT_RUNS_IN].length || plan->nests[RETT_RUNS_OUT].length))
     return (rett_fetch){0};
@@ -106,5 +106,5 @@ rett_fetch rett_aim_fetch(const rett_tile_job *job, const int64_t *block, int64_
     end = list_stretches(plan, RETT_RUNS_IN, in, end);
   if (job->cold || plan->distant_output)
     end = list_stretches(plan, RETT_RUNS_OUT, out, end);
-  return rett_pace_fetch(stretches, end, work);
+  return rett_pace_fetch(stretches, end - stretches, work, plan->fetching);
 }

@@ -7,6 +7,8 @@
 #include "kernels/host/tile_plan.h"
 #include "kernels/operands.h"
 
+enum { RETT_FETCH_ROOM = 4 * RETT_MAX_STRETCHES }; /* both sides, listed and then reordered */
+
 typedef struct {
   const rett_tile_plan *plan;
   const rett_operands *operands;
@@ -32,6 +34,6 @@ int rett_list_tiles(const rett_tile_plan *plan, const int64_t *block, rett_tile_
 
 /* Paces the fetching of a job's block, or with NULL its first, to end with `work` bytes of work. */
 rett_fetch rett_aim_fetch(const rett_tile_job *job, const int64_t *block, int64_t work,
-                          int64_t stretches[2 * RETT_MAX_STRETCHES]);
+                          int64_t stretches[RETT_FETCH_ROOM]);
 
 #endif

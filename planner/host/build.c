@@ -187,6 +187,7 @@ size_t rett_build_tile_plan(const rett_tensor *tensor, const rett_tile *tile,
   plan->tile_bytes = tile->bytes;
   plan->block_tiles = block->tiles;
   plan->isa = (uint8_t)tensor->cpu->isa;
+  plan->fetching = (uint8_t)tensor->cpu->fetching;
   plan->route = (uint8_t)route;
   plan->distant_input = tensor->distant_input;
   plan->distant_output = tensor->distant_output;

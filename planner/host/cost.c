@@ -1,5 +1,11 @@
 #include "planner/host/cost.h"
 
+#define RETT_EVENT(name, ...) [RETT_EVENT_##name] = {__VA_ARGS__},
+const float rett_weights[RETT_EVENTS][RETT_LEVELS] = {
+#include "planner/host/weights.def"
+};
+#undef RETT_EVENT
+
 void rett_count_turning(rett_tally *tally, rett_mover mover, rett_isa isa, int size,
                         float vectors) {
   const float lanes = vectors * (float)(1 << isa);
@@ -21,14 +27,18 @@ void rett_count_fetching(rett_tally *tally, const rett_lattice *starts, int64_t 
   COUNT(CROWDED_BLOCK, lines * rett_doublings(4 * rett_overload(starts, runs, rett_second_cache)));
 }
 
+/* How many times its share of rows the busiest of some paths to memory has. */
+static float crowding_of_paths(const rett_lattice *rows, int64_t together, int paths) {
+  return rett_overload(rows, together, (rett_store){RETT_LINE, paths, 1}) *
+         (float)rett_smaller(together, paths) / (float)together;
+}
+
 void rett_count_streaming(rett_tally *tally, const rett_lattice *rows, int64_t together,
                           int64_t open, float row_bytes) {
-  const rett_store channels = {RETT_LINE, 4, 1};
   const float lines = row_bytes / RETT_LINE;
   const float count = (float)together;
-  const float per_channel = rett_overload(rows, together, channels) *
-                            (float)rett_smaller(together, channels.sets) / count;
-  COUNT(ONE_CHANNEL, per_channel > 2 * lines ? count * (per_channel - 2 * lines) : 0);
+  COUNT(ONE_CHANNEL, count * fmaxf(crowding_of_paths(rows, together, 4) - 2 * lines, 0));
+  COUNT(ONE_OF_EIGHT, count * fmaxf(crowding_of_paths(rows, together, 8) - 2 * lines, 0));
   COUNT(FAR_COLUMN, count * rett_doublings(2 * rett_overload(rows, open, rett_second_tlb)));
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   int64_t private_cache; /* bytes in a core's second level */
   int64_t shared_cache;  /* the most bytes of a tensor that stay in the last level */
   int threads;           /* that are expected to share a tensor; any number can */
+  rett_fetching fetching;
 } rett_cpu;
 
 /* How many of `most` threads are worth waking. */

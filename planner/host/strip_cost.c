@@ -37,19 +37,24 @@ static void count_moving(rett_tally *tally, const rett_strip_plan *plan, const r
     COUNT(CARRY, columns);
     return;
   }
-  const int side = (plan->mover == RETT_SQUARE ? RETT_LINE : RETT_PIECE) / size;
+  const int wide = (RETT_PIECE << plan->isa) / size;
+  const int parts = plan->strip_rows / wide;
+  const int side = plan->mover == RETT_SQUARE ? wide : RETT_PIECE / size;
   const int64_t patches = rett_steps(columns, side);
   const float overload = rett_overload(rows, plan->strip_rows, rett_first_cache);
-  const int in_squares =
-      plan->mover == RETT_TWO_PASS ? columns / plan->strip_rows * plan->strip_rows : 0;
+  const int in_squares = plan->mover == RETT_TWO_PASS ? columns / wide * wide : 0;
   const int others = (int)patches * side - in_squares;
-  rett_count_turning(tally, RETT_TWO_PASS, RETT_AVX512, size, (float)in_squares);
-  rett_count_turning(tally, plan->mover == RETT_SQUARE ? RETT_SQUARE : RETT_WIDE_STORE, RETT_AVX512,
-                     size, (float)others);
+  rett_count_turning(tally, RETT_TWO_PASS, plan->isa, size, (float)(in_squares * parts));
+  rett_count_turning(tally, plan->mover == RETT_SQUARE ? RETT_SQUARE : RETT_WIDE_STORE, plan->isa,
+                     size, (float)(others * parts));
   COUNT(PATCH, patches);
+  if (parts > 1) {
+    COUNT(JOIN, plan->ragged ? columns : 0);
+    COUNT(BUFFER_LINE, plan->band_rows > plan->strip_rows ? others : 0);
+  }
   COUNT(LOOP, plan->band_rows > plan->strip_rows ? rett_steps(columns, RETT_TURN) : 1);
   COUNT(EDGE, columns % side);
-  COUNT(SCALE, tally->tensor->usage.type != RETT_BYTES ? columns : 0);
+  COUNT(SCALE, tally->tensor->usage.type != RETT_BYTES ? columns * parts : 0);
   COUNT(CROWDED_READ, lines * rett_doublings(overload));
   COUNT(TALL_LOAD, plan->band_rows > RETT_NEAR_PAGES ? lines : 0);
   COUNT(LOST_LINE, lines * rett_lost_pages(rows, plan->band_rows));

@@ -9,7 +9,7 @@
 enum { COLUMNS = 1, MOVER, BAND_LINES, PANEL_COLUMNS }; /* a recipe's settings */
 
 /* A panel's pages and carried lines must stay in the second TLB and cache. */
-enum { WIDEST_PANEL = 1280, NARROWEST_PANEL = 320, MOST_COLUMNS = 1024, MOST_LINES = 4 };
+enum { WIDEST_PANEL = 1280, NARROWEST_PANEL = 320, MOST_COLUMNS = 1024 };
 
 static void offer_panels(const rett_tensor *tensor, rett_recipe recipe, rett_strip_plan *plan,
                          rett_ranking *list) {
@@ -28,7 +28,7 @@ static void offer_panels(const rett_tensor *tensor, rett_recipe recipe, rett_str
 }
 
 static void offer(const rett_tensor *tensor, rett_ranking *list) {
-  if (!rett_can_stream(tensor) || tensor->cpu->isa != RETT_AVX512)
+  if (!rett_can_stream(tensor) || tensor->cpu->isa == RETT_BASELINE)
     return;
   rett_strip_plan plan;
   int64_t offered = 0;
@@ -37,7 +37,7 @@ static void offer(const rett_tensor *tensor, rett_ranking *list) {
       continue;
     offered = plan.columns;
     for (rett_mover mover = 0; mover < RETT_MOVER_COUNT; mover++)
-      for (int lines = 1; lines <= MOST_LINES; lines *= 2)
+      for (int lines = 1; lines <= RETT_MAX_STRIPS; lines *= 2)
         if (lines == 1 || lines * RETT_LINE > plan.element_bytes)
           offer_panels(tensor, (rett_recipe){{RETT_IN_STRIPS, columns, mover, lines}}, &plan, list);
   }

@@ -71,6 +71,8 @@ bool rett_cut_strips(const rett_tensor *tensor, rett_mover mover, int lines, int
   const int size = plan->element_bytes;
   if (!mover_takes(mover, size, tensor->usage.type))
     return false;
+  plan->isa = (uint8_t)tensor->cpu->isa;
+  plan->fetching = (uint8_t)tensor->cpu->fetching;
   plan->mover = (uint8_t)mover;
   plan->strip_rows = (int32_t)rett_steps(RETT_LINE, size);
   plan->band_rows = (int32_t)rett_steps(lines * RETT_LINE, size);
@@ -86,6 +88,7 @@ bool rett_cut_strips(const rett_tensor *tensor, rett_mover mover, int lines, int
                  rett_steps(plan->rows, plan->block_rows) *
                  rett_steps(plan->columns, plan->panel_columns);
   return plan->rows >= plan->strip_rows &&
-         plan->columns * size >= (mover == RETT_WIDE_STORE ? RETT_PIECE : RETT_LINE) &&
+         plan->columns * size >=
+             (mover == RETT_WIDE_STORE ? RETT_PIECE : RETT_PIECE << plan->isa) &&
          plan->block_rows * rett_steps(row_bytes + RETT_LINE, RETT_STRETCH) <= RETT_MAX_STRETCHES;
 }

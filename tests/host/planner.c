@@ -8,9 +8,9 @@
 
 #include <stdlib.h>
 
-static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 10 << 20, 2},
-                                {RETT_AVX2, true, 512 << 10, 5 << 20, 1},
-                                {RETT_BASELINE, true, 2 << 20, 10 << 20, 2}};
+static const rett_cpu cpus[] = {{RETT_AVX512, true, 1 << 20, 10 << 20, 2, RETT_FETCH_IN_ORDER},
+                                {RETT_AVX2, true, 512 << 10, 5 << 20, 1, RETT_FETCH_SPREAD},
+                                {RETT_BASELINE, true, 2 << 20, 10 << 20, 2, RETT_FETCH_SPREAD}};
 enum { CPU_COUNT = sizeof cpus / sizeof cpus[0] };
 
 static rett_shape shape_of(const test_case *c) {
@@ -131,7 +131,7 @@ static void check_candidates(const test_case *c, const rett_cpu *cpu) {
     rett_host_plan plan;
     rett_host_planner.build(&task, &all[i].recipe, &plan);
     sound &= rett_scratch_bytes(&plan) <= 1 << 20 &&
-             (plan.in_strips ? RETT_AVX512 : plan.tiles.mover_isa) <= cpu->isa;
+             (plan.in_strips ? plan.strips.isa : plan.tiles.mover_isa) <= cpu->isa;
     sound &= all[i].seconds > 0 && (i == 0 || all[i].seconds >= all[i - 1].seconds);
   }
   ck_assert_msg(sound, "%s", case_text(c));
@@ -171,7 +171,8 @@ static int64_t bytes_written(const rett_host_plan *plan, int parts) {
 /* A small shared cache makes it offer the plans of large tensors. */
 START_TEST(no_two_shares_write_the_same_byte) {
   const rett_isa isa = rett_widest_isa();
-  const rett_cpu cpu = {isa, isa > RETT_BASELINE, 1 << 20, _i ? 10 << 20 : 1024, 2};
+  const rett_cpu cpu = {isa, isa > RETT_BASELINE, 1 << 20, _i ? 10 << 20 : 1024,
+                        2,   RETT_FETCH_SPREAD};
   uint64_t state = 1;
   int in_strips = 0;
   for (int i = 0; i < 600; i++) {
@@ -187,7 +188,7 @@ START_TEST(no_two_shares_write_the_same_byte) {
     in_strips += plan.in_strips;
     ck_assert_msg(bytes_written(&plan, 2 + i % 16) == plan.volume, "%s", case_text(&c));
   }
-  ck_assert_int_eq(in_strips > 0, _i == 0 && isa == RETT_AVX512);
+  ck_assert_int_eq(in_strips > 0, _i == 0 && isa != RETT_BASELINE);
 }
 END_TEST
 

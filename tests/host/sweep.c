@@ -78,7 +78,7 @@ int main(void) {
   add_cramped_host(host);
   int64_t forced = 0;
   verify_pixels(host, &forced);
-  if (cramped_cpu.isa == RETT_AVX512)
+  if (cramped_cpu.isa != RETT_BASELINE)
     verify_wide_matrices(host, &forced);
   for (int64_t i = 0; i < cases; i++) {
     /* Only the larger cases start threads, and have many tiles to a block. */
