@@ -20,8 +20,9 @@ typedef enum { RETT_BASELINE, RETT_AVX2, RETT_AVX512, RETT_ISA_COUNT } rett_isa;
 
 /* How a block is prefetched. Most cores keep memory busy only by following several runs at once. */
 typedef enum {
-  RETT_FETCH_SPREAD,  /* several runs at once, into the second-level cache */
-  RETT_FETCH_IN_ORDER /* run by run, into the first */
+  RETT_FETCH_SPREAD,   /* several runs at once, into the second-level cache */
+  RETT_FETCH_IN_ORDER, /* run by run, into the first */
+  RETT_FETCHING_COUNT
 } rett_fetching;
 
 typedef enum {

@@ -13,9 +13,12 @@ typedef enum {
   RETT_EVENTS
 } rett_event;
 
+extern const float rett_weights[RETT_FETCHING_COUNT][RETT_EVENTS][RETT_LEVELS];
+
 /* A running total. */
 typedef struct {
   const rett_tensor *tensor;
+  const float (*weights)[RETT_LEVELS];
   rett_level in_level, out_level;
   float repeats; /* of each event that is counted */
   float nanoseconds;
@@ -23,20 +26,17 @@ typedef struct {
 } rett_tally;
 
 static inline rett_tally rett_start_tally(const rett_tensor *tensor, rett_route route) {
-  if (route == RETT_STREAMED)
-    return (rett_tally){tensor, tensor->stream_level, tensor->stream_level, 1, 0, NULL};
-  return (rett_tally){tensor, tensor->in_level, tensor->out_level, 1, 0, NULL};
+  const bool streams = route == RETT_STREAMED;
+  return (rett_tally){.tensor = tensor,
+                      .weights = rett_weights[tensor->cpu->fetching],
+                      .in_level = streams ? tensor->stream_level : tensor->in_level,
+                      .out_level = streams ? tensor->stream_level : tensor->out_level,
+                      .repeats = 1};
 }
-
-static const float rett_nanoseconds[RETT_EVENTS][RETT_LEVELS] = {
-#define RETT_EVENT(name, ...) {__VA_ARGS__},
-#include "planner/host/weights.def"
-#undef RETT_EVENT
-};
 
 static inline void rett_count(rett_tally *tally, rett_event event, float count) {
   const rett_level level = event >= RETT_EVENT_WRITE_LINE ? tally->out_level : tally->in_level;
-  tally->nanoseconds += rett_nanoseconds[event][level] * count * tally->repeats;
+  tally->nanoseconds += tally->weights[event][level] * count * tally->repeats;
   if (tally->counts)
     tally->counts[event][level] += count * tally->repeats;
 }

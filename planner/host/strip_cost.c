@@ -59,10 +59,12 @@ static void count_moving(rett_tally *tally, const rett_strip_plan *plan, const r
   COUNT(TALL_LOAD, plan->band_rows > RETT_NEAR_PAGES ? lines : 0);
   COUNT(LOST_LINE, lines * rett_lost_pages(rows, plan->band_rows));
   /* Where a turn leaves lines half read, they must last through the whole band. */
-  const int in_use = RETT_TURN * size < RETT_LINE ? plan->band_rows : plan->strip_rows;
-  if (plan->mover != RETT_SQUARE)
-    COUNT(EVICTED,
-          4 * (float)others * rett_evicted(rett_overload(rows, in_use, rett_first_cache) / 2));
+  const int turn = parts > 1 ? side : RETT_TURN;
+  const int in_use = turn * size < RETT_LINE ? plan->band_rows : plan->strip_rows;
+  const int loads = RETT_LINE / (side * size);
+  if (loads > 1)
+    COUNT(EVICTED, (float)(loads * others) *
+                       rett_evicted(rett_overload(rows, in_use, rett_first_cache) / 2));
 }
 
 void rett_count_strips(rett_tally *tally, const rett_strip_plan *plan) {

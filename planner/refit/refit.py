@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import re
+from pathlib import Path
 
 import numpy as np
 
@@ -43,17 +44,19 @@ def main() -> None:
     parser.add_argument(
         "--device", default="H100", help="the described GPU that was timed, or host"
     )
-    parser.add_argument("--write", action="store_true", help="rewrite weights.def, not print it")
+    parser.add_argument("--write", action="store_true", help="rewrite the weights, not print them")
+    parser.add_argument("--weights", type=Path, help="their file, if not the model's weights.def")
     options = parser.parse_args()
 
     model = host_model if options.device == "host" else gpu_model
-    source = model.WEIGHTS_FILE.read_text(encoding="utf-8")
+    file = options.weights or model.WEIGHTS_FILE
+    source = file.read_text(encoding="utf-8")
     start = ",".join(term["weights"] for term in model.WEIGHTS.finditer(source)).split(",")
     timings = read_timings(options.program, options.device, options.csv)
     weights = model.fit(np.array(start, dtype=float), timings)
     text = with_weights(source, model.WEIGHTS, weights)
     if options.write:
-        model.WEIGHTS_FILE.write_text(text, encoding="utf-8")
+        file.write_text(text, encoding="utf-8")
     else:
         print(text)
     report("Fitted", model.predict(weights, timings.terms), timings)
