@@ -1,13 +1,16 @@
 #include "planner/host/cost.h"
 
 #define RETT_EVENT(name, ...) [RETT_EVENT_##name] = {__VA_ARGS__},
-const float rett_weights[RETT_FETCHING_COUNT][RETT_EVENTS][RETT_LEVELS] = {[RETT_FETCH_SPREAD] =
-                                                                               {
+const float rett_weights[RETT_FETCHING_COUNT][RETT_EVENTS][RETT_LEVELS] = {
+    [RETT_FETCH_SPREAD] =
+        {
 #include "planner/host/weights_spread.def"
-                                                                               },
-                                                                           [RETT_FETCH_IN_ORDER] = {
+        },
+    [RETT_FETCH_IN_ORDER] =
+        {
 #include "planner/host/weights.def"
-                                                                           }};
+        },
+};
 #undef RETT_EVENT
 
 void rett_count_turning(rett_tally *tally, rett_mover mover, rett_isa isa, int size,
