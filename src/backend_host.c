@@ -117,10 +117,11 @@ static librettResult submit(const rett_device *device, const rett_job *jobs, siz
   }
   const bool cold = bytes > (double)hardware->shared_cache;
   const int threads = count_threads(bytes);
-  char *memory = malloc(threads * scratch_bytes + RETT_LINE); /* aligned_alloc is much slower */
+  scratch_bytes += -scratch_bytes % RETT_PAGE;
+  char *memory = malloc(threads * scratch_bytes + RETT_PAGE); /* aligned_alloc is much slower */
   if (!memory)
     return RETT_NO_MEMORY("the threads' tile buffers");
-  char *scratch = memory + -(uintptr_t)memory % RETT_LINE;
+  char *scratch = memory + -(uintptr_t)memory % RETT_PAGE;
   if (threads == 1) {
     run_share(jobs, count, 0, INFINITY, cold, scratch);
   } else {

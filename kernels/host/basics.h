@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-  RETT_LINE = 64,                /* bytes in a cache line, and in the widest vector */
+  RETT_LINE = 64, /* bytes in a cache line, and in the widest vector */
+  RETT_PAGE = 4096,
   RETT_PIECE = 16,               /* bytes in one lane of a vector */
   RETT_STRETCH = 4 * RETT_LINE,  /* bytes that are prefetched together */
   RETT_MAX_STRETCHES = 2048,     /* in a block, on one side; more would be mostly gaps */

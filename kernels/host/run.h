@@ -25,7 +25,8 @@ void rett_fetch_plan(const rett_host_plan *plan);
 
 /* Runs blocks `first` up to `end`, and may fetch the start of `next` unless its plan is NULL.
  * Both bounds move back over blocks that overlap theirs, so no two parts write the same byte.
- * `scratch` is aligned to a line. */
+ * `scratch` is aligned to a line, and best to a page: a tile's buffer starts there, and a store
+ * across two pages waits for all the streaming stores before it. */
 void rett_run_blocks(rett_host_job job, int64_t first, int64_t end, rett_host_job next,
                      char *scratch);
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* The first-level cache and TLB of current cores, at their smallest. */
-enum { RETT_PAGE = 4096, RETT_FIRST_CACHE_BYTES = 32768, RETT_NEAR_PAGES = 64 };
+enum { RETT_FIRST_CACHE_BYTES = 32768, RETT_NEAR_PAGES = 64 };
 
 enum { RETT_MAX_LATTICE_AXES = 16 };
 
