@@ -117,6 +117,17 @@ static void count_gathering(rett_tally *tally, int size, const rett_moves *moves
     rett_count_scaling(tally, elements, size);
 }
 
+/* Unless a mover's runs are whole stores, one lies across each page boundary of the buffer. */
+static int page_splits(const rett_tile *tile, const rett_moves *moves) {
+  const rett_mover mover = moves->mover;
+  const int run = mover == RETT_SHUFFLE  ? moves->shuffle.bytes
+                  : mover == RETT_GATHER ? tile->element_bytes
+                                         : tile->element_bytes * moves->along;
+  const int store = mover == RETT_WIDE_LOAD ? RETT_PIECE : rett_mover_bytes(mover, moves->isa);
+  return !moves->direct && run % store && run & (run - 1) ? (RETT_LINE + tile->bytes) / RETT_PAGE
+                                                          : 0;
+}
+
 void rett_count_moves(rett_tally *tally, const rett_tile *tile, const rett_moves *moves) {
   if (moves->mover == RETT_GATHER) {
     count_gathering(tally, tile->element_bytes, moves);
@@ -127,6 +138,7 @@ void rett_count_moves(rett_tally *tally, const rett_tile *tile, const rett_moves
   } else {
     count_transposing(tally, rett_padded(tile->element_bytes), moves);
   }
+  COUNT(PAGE_SPLIT, page_splits(tile, moves));
   COUNT(TABLE,
         (float)((2 * moves->origins + moves->along + moves->across) * tally->tensor->threads) /
             tile->count);
