@@ -91,11 +91,7 @@ RETT_ALWAYS_INLINE void copy_part_of_line(char *to, const char *from, int first,
 RETT_ALWAYS_INLINE vector keep_start(vector start, vector rest, int64_t count) {
   static const int64_t edge[2 * RETT_LINE / sizeof(int64_t)] = {-1, -1, -1, -1, -1, -1, -1, -1};
   const vector mask = load_vector((const char *)edge + RETT_LINE - count);
-#if VECTOR_BYTES == 32
-  return (vector)_mm256_blendv_epi8((__m256i)rest, (__m256i)start, (__m256i)mask);
-#else
   return (start & mask) | (rest & ~mask);
-#endif
 }
 
 /* Part `at` of the line made of the last `kept` bytes of `before` and the first of `after`. The

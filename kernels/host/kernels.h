@@ -29,8 +29,7 @@ typedef struct {
   const int64_t *across; /* the output offsets of the columns */
   char *carried;         /* a line for each column: its last bytes so far */
   int64_t columns, element_bytes;
-  int64_t bytes; /* that each column gains */
-  bool ragged;
+  int64_t bytes;      /* that each column gains */
   bool opens, closes; /* nothing is carried in, or nothing out; then it has one strip */
   const rett_scaling *scaling;
   rett_scraps *scraps;

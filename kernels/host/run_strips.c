@@ -141,7 +141,6 @@ void rett_run_strips(const rett_strip_plan *plan, const rett_operands *operands,
   rett_band band = {.across = across,
                     .carried = scratch + layout.carried,
                     .element_bytes = plan->element_bytes,
-                    .ragged = plan->ragged,
                     .scaling = &operands->scaling,
                     .scraps = (void *)(scratch + layout.scraps)};
   band.scraps->made = 0;

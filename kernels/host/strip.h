@@ -1,13 +1,29 @@
-/* Moves strips. Each column's vectors are a line of the output or, joined with those that the
- * column had in the strip before, give one. Vectors of one lane cannot be joined fast enough. */
+/* Moves strips. Each column's vectors are a line of the output. Where a vector is a line it may
+ * instead give one, joined with the vector that the column had in the strip before. */
 #ifndef RETT_KERNELS_HOST_STRIP_H
 #define RETT_KERNELS_HOST_STRIP_H
 
 #include "kernels/host/arithmetic.h"
-#include "kernels/host/join.h"
 #include "kernels/host/stream.h"
 #include "kernels/host/strip_plan.h"
 #include "kernels/host/two_pass.h"
+
+enum { PARTS = RETT_LINE / VECTOR_BYTES };
+
+typedef struct {
+  vector parts[PARTS];
+} whole_line;
+
+RETT_ALWAYS_INLINE void stream_next(char *start, char *carried, whole_line value) {
+#if VECTOR_BYTES == 64
+  const int64_t kept = place_in_line(start);
+  stream_vector(start - kept, join(load_vector(carried), value.parts[0], kept));
+  store_vector(carried, value.parts[0]);
+#else
+  (void)carried;
+  stream_line(start, (const char *)&value);
+#endif
+}
 
 RETT_ALWAYS_INLINE void turn_and_scale(const char *in, const int64_t *along, whole_line *turned,
                                        const factors *by, int size, rett_mover mover,
@@ -28,7 +44,6 @@ RETT_ALWAYS_INLINE void stream_patches(const rett_band *band, int64_t strip, int
                                        int64_t end, rett_fetch *fetch, const factors *by, int size,
                                        rett_mover mover, rett_type type) {
   const int side = patch_columns(size, mover);
-  const bool ragged = band->ragged;
   const int64_t *along = band->along + strip * (RETT_LINE / size);
   const int64_t *across = band->across + first;
   const char *in = band->in + first * size;
@@ -40,7 +55,7 @@ RETT_ALWAYS_INLINE void stream_patches(const rett_band *band, int64_t strip, int
     turn_and_scale(in, along, turned, by, size, mover, type);
     RETT_UNROLL
     for (int i = 0; i < side; i++, carried += RETT_LINE)
-      continue_column(out + *across++, carried, &turned[i], 1, 1, ragged);
+      stream_next(out + *across++, carried, turned[i]);
   }
 }
 
@@ -58,8 +73,9 @@ RETT_ALWAYS_INLINE void stream_columns(const rett_band *band, int64_t strips, in
                      turned + strip * side, by, size, mover, type);
     for (int i = 0; i < side; i++, column++) {
       rett_fetch_ahead(fetch, strips * RETT_LINE);
-      continue_column(fixed.out + fixed.across[column], fixed.carried + column * RETT_LINE,
-                      turned + i, strips, side, fixed.ragged);
+      for (int64_t strip = 0; strip < strips; strip++)
+        stream_next(fixed.out + fixed.across[column] + strip * RETT_LINE,
+                    fixed.carried + column * RETT_LINE, turned[strip * side + i]);
     }
   }
 }
@@ -82,7 +98,6 @@ RETT_ALWAYS_INLINE void stream_squares(rett_band *band, int64_t strips, int64_t 
   enum { QUARTERS = RETT_LINE / RETT_PIECE };
   const int side = RETT_PIECE / size;
   const int wide = VECTOR_BYTES / size;
-  const bool ragged = band->ragged;
   vector halfway[2][RETT_LINE];
   vector *filling = halfway[0];
   vector *full = halfway[1];
@@ -105,8 +120,8 @@ RETT_ALWAYS_INLINE void stream_squares(rett_band *band, int64_t strips, int64_t 
         finish_lines(full + i * QUARTERS, turned);
         RETT_UNROLL
         for (int lane = 0; lane < LANES; lane++)
-          continue_column(out + across[lane * side + i], carried + (lane * side + i) * RETT_LINE,
-                          &turned[lane], 1, 1, ragged);
+          stream_next(out + across[lane * side + i], carried + (lane * side + i) * RETT_LINE,
+                      turned[lane]);
       }
     }
     vector *const emptied = full;

@@ -38,16 +38,6 @@ RETT_ALWAYS_INLINE void store_piece(void *to, piece value) {
   memcpy(to, &value, sizeof value);
 }
 
-#define COUNT_4(i) (i), (i) + 1, (i) + 2, (i) + 3
-#define COUNT_16(i) COUNT_4(i), COUNT_4((i) + 4), COUNT_4((i) + 8), COUNT_4((i) + 12)
-#define COUNT_64(i) COUNT_16(i), COUNT_16((i) + 16), COUNT_16((i) + 32), COUNT_16((i) + 48)
-
-/* The bytes `first`, `first` + 1 and so on. `first` is at most a line. */
-RETT_ALWAYS_INLINE vector count_from(int64_t first) {
-  static const uint8_t count[2 * RETT_LINE] = {COUNT_64(0), COUNT_64(64)};
-  return load_vector(count + first);
-}
-
 /* Each set defines:
  *   load_lanes, store_lanes   lane i is at base + offsets[i * step]
  *   deal_lanes                the even or the odd lanes of two vectors
@@ -94,8 +84,12 @@ RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
 
 /* The last `kept` bytes of one vector, then the first of another. */
 RETT_ALWAYS_INLINE vector join(vector before, vector after, int64_t kept) {
-  return (vector)_mm512_permutex2var_epi8((__m512i)before, (__m512i)count_from(RETT_LINE - kept),
-                                          (__m512i)after);
+#define COUNT_4(i) (i), (i) + 1, (i) + 2, (i) + 3
+#define COUNT_16(i) COUNT_4(i), COUNT_4((i) + 4), COUNT_4((i) + 8), COUNT_4((i) + 12)
+#define COUNT_64(i) COUNT_16(i), COUNT_16((i) + 16), COUNT_16((i) + 32), COUNT_16((i) + 48)
+  static const uint8_t count[2 * VECTOR_BYTES] = {COUNT_64(0), COUNT_64(64)};
+  return (vector)_mm512_permutex2var_epi8(
+      (__m512i)before, (__m512i)load_vector(count + VECTOR_BYTES - kept), (__m512i)after);
 }
 
 typedef vector picked;
@@ -143,16 +137,6 @@ RETT_ALWAYS_INLINE void store_joined_lanes(char *to, vector value) {
 
 RETT_ALWAYS_INLINE void stream_vector(void *to, vector value) {
   _mm256_stream_si256(to, (__m256i)value);
-}
-
-/* Moves each byte `places` further, and those that pass the end back to the start. */
-RETT_ALWAYS_INLINE vector rotate(vector value, int64_t places) {
-  const vector sources = count_from(RETT_LINE - places);
-  const __m256i crosses =
-      _mm256_slli_epi16((__m256i)(sources ^ count_from(0)), 3); /* lane to sign */
-  const __m256i swapped = _mm256_permute2x128_si256((__m256i)value, (__m256i)value, 1);
-  return (vector)_mm256_blendv_epi8(_mm256_shuffle_epi8((__m256i)value, (__m256i)sources),
-                                    _mm256_shuffle_epi8(swapped, (__m256i)sources), crosses);
 }
 
 #else

@@ -48,10 +48,7 @@ static void count_moving(rett_tally *tally, const rett_strip_plan *plan, const r
   rett_count_turning(tally, plan->mover == RETT_SQUARE ? RETT_SQUARE : RETT_WIDE_STORE, plan->isa,
                      size, (float)(others * parts));
   COUNT(PATCH, patches);
-  if (parts > 1) {
-    COUNT(JOIN, plan->ragged ? columns : 0);
-    COUNT(BUFFER_LINE, plan->band_rows > plan->strip_rows ? others : 0);
-  }
+  COUNT(BUFFER_LINE, parts > 1 && plan->band_rows > plan->strip_rows ? others : 0);
   COUNT(LOOP, plan->band_rows > plan->strip_rows ? rett_steps(columns, RETT_TURN) : 1);
   COUNT(EDGE, columns % side);
   COUNT(SCALE, tally->tensor->usage.type != RETT_BYTES ? columns * parts : 0);

@@ -69,7 +69,9 @@ static bool mover_takes(rett_mover mover, int size, rett_type type) {
 bool rett_cut_strips(const rett_tensor *tensor, rett_mover mover, int lines, int most_columns,
                      rett_strip_plan *plan) {
   const int size = plan->element_bytes;
-  if (!mover_takes(mover, size, tensor->usage.type))
+  /* Joining lines of narrower vectors costs more than a tile's buffer does. */
+  const bool joins = plan->ragged && mover != RETT_GATHER;
+  if (!mover_takes(mover, size, tensor->usage.type) || (joins && tensor->cpu->isa != RETT_AVX512))
     return false;
   plan->isa = (uint8_t)tensor->cpu->isa;
   plan->fetching = (uint8_t)tensor->cpu->fetching;

@@ -27,6 +27,7 @@ static librettResult cramped_device(librett_gpuStream_t stream, const rett_devic
 static void add_cramped_host(const rett_device *host) {
   cramped_cpu = *(const rett_cpu *)host->hardware;
   cramped_cpu.shared_cache = 1024;
+  cramped_cpu.fetching = RETT_FETCH_SPREAD; /* which needs the most scratch */
   cramped_backend = rett_host_backend;
   cramped_backend.device_of = cramped_device;
   rett_replace_gpu_backend(&cramped_backend);
@@ -64,6 +65,17 @@ static void verify_wide_matrices(const rett_device *host, int64_t *forced) {
     }
 }
 
+/* And outputs whose columns are whole lines, the only strips of short elements that AVX2 has. */
+static void verify_aligned_columns(const rett_device *host, int64_t *forced) {
+  static const char *const extents[] = {"16,1,64", "37,5,192", "128,7,64", "701,1,320"};
+  for (size_t bytes = 1; bytes <= 16; bytes *= 2)
+    for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
+      test_case c = case_from_text(bytes, extents[i], "2,1,0");
+      c.backend = LIBRETT_BACKEND_GPU;
+      verify(host, &c, MEMORY_ENDS_AT_PROTECTED_PAGE, forced);
+    }
+}
+
 int main(void) {
   static const memory_kind kinds[] = {MEMORY_HOST, MEMORY_ENDS_AT_PROTECTED_PAGE,
                                       MEMORY_STARTS_AT_PROTECTED_PAGE};
@@ -78,8 +90,10 @@ int main(void) {
   add_cramped_host(host);
   int64_t forced = 0;
   verify_pixels(host, &forced);
-  if (cramped_cpu.isa != RETT_BASELINE)
+  if (cramped_cpu.isa != RETT_BASELINE) {
     verify_wide_matrices(host, &forced);
+    verify_aligned_columns(host, &forced);
+  }
   for (int64_t i = 0; i < cases; i++) {
     /* Only the larger cases start threads, and have many tiles to a block. */
     const int64_t most_bytes = i % 5 ? 200 << 10 : 3 << 20;
