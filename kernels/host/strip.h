@@ -243,7 +243,7 @@ RETT_ALWAYS_INLINE void stream_elements(rett_band *band, bool opens, bool closes
   band->fetch = fetch;
 }
 
-/* Elements of a line or more. */
+/* Elements of a line or more. Only where a vector is a line may they start inside one. */
 static void band_gather(rett_band *band) {
   if (band->opens || band->closes)
     stream_elements(band, band->opens, band->closes);

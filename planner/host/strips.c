@@ -51,7 +51,8 @@ bool rett_find_matrix(const rett_tensor *tensor, int columns, rett_strip_plan *p
   plan->element_bytes = (int32_t)size;
   plan->ragged = is_ragged(tensor, &runs, &split);
   list_digits(tensor, &runs, &split, plan);
-  return true;
+  /* Narrower vectors join lines no faster than tiles do, and would read around the input. */
+  return !plan->ragged || tensor->cpu->isa == RETT_AVX512;
 }
 
 static bool mover_takes(rett_mover mover, int size, rett_type type) {
@@ -69,9 +70,7 @@ static bool mover_takes(rett_mover mover, int size, rett_type type) {
 bool rett_cut_strips(const rett_tensor *tensor, rett_mover mover, int lines, int most_columns,
                      rett_strip_plan *plan) {
   const int size = plan->element_bytes;
-  /* Joining lines of narrower vectors costs more than a tile's buffer does. */
-  const bool joins = plan->ragged && mover != RETT_GATHER;
-  if (!mover_takes(mover, size, tensor->usage.type) || (joins && tensor->cpu->isa != RETT_AVX512))
+  if (!mover_takes(mover, size, tensor->usage.type))
     return false;
   plan->isa = (uint8_t)tensor->cpu->isa;
   plan->fetching = (uint8_t)tensor->cpu->fetching;

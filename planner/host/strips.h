@@ -6,7 +6,7 @@
 #include "planner/host/tensor.h"
 
 /* Flattens the runs into a matrix whose panels aim at `columns`. Returns false if the runs share an
- * axis before they are long enough. */
+ * axis before they are long enough, or if the instruction set cannot write its columns. */
 bool rett_find_matrix(const rett_tensor *tensor, int columns, rett_strip_plan *plan);
 
 /* Cuts that matrix into bands of about `lines` lines a column. Returns false if the mover cannot

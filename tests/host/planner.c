@@ -1,5 +1,6 @@
 /* What the host planner chooses for described processors. Only the test of shares runs a plan. */
 #include "planner/host/planner.h"
+#include "kernels/host/fetch.h"
 #include "kernels/host/run.h"
 #include "tests/support/case.h"
 #include "tests/support/oracle.h"
@@ -106,6 +107,43 @@ START_TEST(output_rows_that_share_a_channel_get_several_lines_at_once) {
 }
 END_TEST
 
+START_TEST(avx2_has_strips_only_for_columns_of_whole_lines) {
+  ck_assert(plan_for(4, "9136,7376", "1,0", &cpus[1]).in_strips);
+  ck_assert(!plan_for(4, "9136,7377", "1,0", &cpus[1]).in_strips);
+  ck_assert(!plan_for(8, "41,900,900", "0,2,1", &cpus[1]).in_strips);
+}
+END_TEST
+
+/* The refit pairs weights with events by their places. */
+START_TEST(both_sets_of_weights_list_the_same_events) {
+#define RETT_EVENT(name, ...) #name " "
+  const char *in_order =
+#include "planner/host/weights.def"
+      ;
+  const char *spread =
+#include "planner/host/weights_spread.def"
+      ;
+  ck_assert_str_eq(spread, in_order);
+}
+END_TEST
+
+START_TEST(a_spread_fetch_takes_turns_and_leaves_nothing_out) {
+  enum { LONGEST = 50 };
+  for (int length = 0; length <= LONGEST; length++) {
+    int64_t list[2 * LONGEST];
+    for (int i = 0; i < length; i++)
+      list[i] = i;
+    const rett_fetch fetch = rett_pace_fetch(list, length, 1000, RETT_FETCH_SPREAD);
+    uint64_t seen = 0;
+    for (const int64_t *entry = fetch.next; entry < fetch.end; entry++)
+      seen |= UINT64_C(1) << *entry;
+    ck_assert_int_eq(fetch.end - fetch.next, length);
+    ck_assert_uint_eq(seen, (UINT64_C(1) << length) - 1);
+    ck_assert(length < 16 || fetch.next[1] > fetch.next[0] + 1);
+  }
+}
+END_TEST
+
 START_TEST(short_axes_are_vectorised) {
   ck_assert_int_eq(tiles_of(plan_for(1, "3,1920,1080", "1,2,0", &cpus[_i])).mover, RETT_SHUFFLE);
   ck_assert_int_eq(tiles_of(plan_for(1, "1920,1080,3", "2,0,1", &cpus[_i])).mover, RETT_SHUFFLE);
@@ -172,7 +210,7 @@ static int64_t bytes_written(const rett_host_plan *plan, int parts) {
 START_TEST(no_two_shares_write_the_same_byte) {
   const rett_isa isa = rett_widest_isa();
   const rett_cpu cpu = {isa, isa > RETT_BASELINE, 1 << 20, _i ? 10 << 20 : 1024,
-                        2,   RETT_FETCH_SPREAD};
+                        2,   RETT_FETCH_IN_ORDER};
   uint64_t state = 1;
   int in_strips = 0;
   for (int i = 0; i < 600; i++) {
@@ -188,7 +226,7 @@ START_TEST(no_two_shares_write_the_same_byte) {
     in_strips += plan.in_strips;
     ck_assert_msg(bytes_written(&plan, 2 + i % 16) == plan.volume, "%s", case_text(&c));
   }
-  ck_assert_int_eq(in_strips > 0, _i == 0 && isa != RETT_BASELINE);
+  ck_assert_int_eq(in_strips > 0, _i == 0 && isa == RETT_AVX512);
 }
 END_TEST
 
@@ -205,6 +243,9 @@ Suite *test_suite(void) {
   tcase_add_test(tests, rows_that_share_cache_sets_are_moved_in_two_passes);
   tcase_add_test(tests, short_axes_are_flattened_into_strips);
   tcase_add_test(tests, output_rows_that_share_a_channel_get_several_lines_at_once);
+  tcase_add_test(tests, avx2_has_strips_only_for_columns_of_whole_lines);
+  tcase_add_test(tests, both_sets_of_weights_list_the_same_events);
+  tcase_add_test(tests, a_spread_fetch_takes_turns_and_leaves_nothing_out);
   tcase_add_loop_test(tests, no_two_shares_write_the_same_byte, 0, 2);
   suite_add_tcase(suite, tests);
   return suite;

@@ -65,7 +65,7 @@ static void verify_wide_matrices(const rett_device *host, int64_t *forced) {
     }
 }
 
-/* And outputs whose columns are whole lines, the only strips of short elements that AVX2 has. */
+/* And outputs whose columns are whole lines, the only strips that AVX2 has. */
 static void verify_aligned_columns(const rett_device *host, int64_t *forced) {
   static const char *const extents[] = {"16,1,64", "37,5,192", "128,7,64", "701,1,320"};
   for (size_t bytes = 1; bytes <= 16; bytes *= 2)
@@ -74,6 +74,22 @@ static void verify_aligned_columns(const rett_device *host, int64_t *forced) {
       c.backend = LIBRETT_BACKEND_GPU;
       verify(host, &c, MEMORY_ENDS_AT_PROTECTED_PAGE, forced);
     }
+}
+
+/* Strips stream long elements straight from the input, whose ends they must not pass. A reversed
+ * axis sends those ends to the middle of output lines. */
+static void verify_long_elements(const rett_device *host, int64_t *forced) {
+  static const char *const extents[] = {"9,7,11", "16,7,11", "25,40,3"};
+  for (size_t i = 0; i < sizeof extents / sizeof *extents; i++) {
+    test_case c = case_from_text(8, extents[i], "0,2,1");
+    c.backend = LIBRETT_BACKEND_GPU;
+    c.has_in_strides = true;
+    c.in_strides[0] = 1;
+    c.in_strides[1] = c.extents[0];
+    c.in_strides[2] = -c.extents[0] * c.extents[1];
+    verify(host, &c, MEMORY_STARTS_AT_PROTECTED_PAGE, forced);
+    verify(host, &c, MEMORY_ENDS_AT_PROTECTED_PAGE, forced);
+  }
 }
 
 int main(void) {
@@ -93,6 +109,7 @@ int main(void) {
   if (cramped_cpu.isa != RETT_BASELINE) {
     verify_wide_matrices(host, &forced);
     verify_aligned_columns(host, &forced);
+    verify_long_elements(host, &forced);
   }
   for (int64_t i = 0; i < cases; i++) {
     /* Only the larger cases start threads, and have many tiles to a block. */
